@@ -1,0 +1,143 @@
+//! Errors and warnings as data. They are gathered across all shaders and rendered at the edge.
+
+mod render;
+
+use serde::{Deserialize, Serialize};
+
+/// Whether a diagnostic fails the build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The build fails.
+    Error,
+    /// The build goes on.
+    Warning,
+}
+
+/// One error or warning. `Display` renders it as rustc would.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Diagnostic(pub(crate) Box<Details>);
+
+/// Boxed, because nearly every `Result` in this crate holds one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Details {
+    pub severity: Severity,
+    pub message: String,
+    /// A source's name inside the pipeline, and a path that an editor can open outside it.
+    pub file: Option<String>,
+    /// From 1.
+    pub line: Option<u32>,
+    /// From 1, in characters.
+    pub column: Option<u32>,
+    /// The text of `line`.
+    pub excerpt: Option<String>,
+    /// The token that the message is about. The pipeline finds a missing line and column from it.
+    #[serde(skip_serializing_if = "Option::is_none", default)]
+    pub subject: Option<String>,
+    /// The `#include` lines that led to `file`, innermost first.
+    pub included_from: Vec<Place>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+}
+
+/// A line of a file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub file: String,
+    pub line: u32,
+}
+
+impl Diagnostic {
+    fn new(severity: Severity, message: String) -> Self {
+        Self(Box::new(Details {
+            severity,
+            message,
+            file: None,
+            line: None,
+            column: None,
+            excerpt: None,
+            subject: None,
+            included_from: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+        }))
+    }
+
+    #[doc(hidden)]
+    pub fn error(message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, message.into())
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, message.into())
+    }
+
+    pub(crate) fn in_file(mut self, file: impl Into<String>) -> Self {
+        self.0.file = Some(file.into());
+        self
+    }
+
+    pub(crate) fn at(mut self, line: u32, column: Option<u32>) -> Self {
+        self.0.line = Some(line);
+        self.0.column = column;
+        self
+    }
+
+    pub(crate) fn about(mut self, subject: impl Into<String>) -> Self {
+        self.0.subject = Some(subject.into());
+        self
+    }
+
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.0.severity == Severity::Error
+    }
+
+    /// Whether this is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The file that it is about.
+    pub fn file(&self) -> Option<&std::path::Path> {
+        self.0.file.as_deref().map(std::path::Path::new)
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> Option<u32> {
+        self.0.line
+    }
+
+    /// The column, from 1 and in characters.
+    pub fn column(&self) -> Option<u32> {
+        self.0.column
+    }
+
+    /// How to mend it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+}
+
+impl From<Diagnostic> for Vec<Diagnostic> {
+    fn from(diagnostic: Diagnostic) -> Self {
+        vec![diagnostic]
+    }
+}

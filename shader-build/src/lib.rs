@@ -1,0 +1,9 @@
+//! Compiles GLSL and HLSL into SPIR-V and exact Rust types.
+
+mod diagnostic;
+mod options;
+mod stage;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use options::{Compiler, Language, Math, Optimize, Target};
+pub use stage::Stage;

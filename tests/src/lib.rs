@@ -1,0 +1,22 @@
+//! What the end-to-end tests share.
+
+mod project;
+
+use std::path::{Path, PathBuf};
+
+pub use project::{Project, Run};
+
+/// The root of this checkout.
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the tests are a workspace member")
+}
+
+/// The folder of one case under `tests/cases`.
+pub fn case(name: &str) -> PathBuf {
+    checkout().join("tests/cases").join(name)
+}
+
+/// The folder that `variable` names, for an ignored test that needs outside files.
+pub fn folder_from(variable: &str) -> PathBuf {
+    std::env::var_os(variable).unwrap_or_else(|| panic!("set {variable} to run this test")).into()
+}
