@@ -1,6 +1,9 @@
 //! Compiles GLSL and HLSL into SPIR-V and exact Rust types.
 
+mod bind;
 mod diagnostic;
+mod link;
+mod model;
 mod options;
 mod stage;
 

@@ -1,0 +1,263 @@
+//! Descriptors, and the other things that a program hands to a shader.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Length, Reflection, Scalar, StructId};
+
+/// What a descriptor holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum DescriptorKind {
+    /// A sampler.
+    Sampler,
+    /// An image with its sampler.
+    CombinedImageSampler,
+    /// An image that is sampled or fetched from.
+    SampledImage,
+    /// An image that is loaded from and stored to.
+    StorageImage,
+    /// A read-only buffer of texels.
+    UniformTexelBuffer,
+    /// A writable buffer of texels.
+    StorageTexelBuffer,
+    /// A uniform block.
+    UniformBuffer,
+    /// A storage block.
+    StorageBuffer,
+    /// An attachment of the render pass.
+    InputAttachment,
+    /// A ray-tracing acceleration structure.
+    AccelerationStructure,
+    /// A tensor.
+    Tensor,
+    /// OpenGL's `atomic_uint`. Vulkan has none.
+    AtomicCounter,
+}
+
+impl DescriptorKind {
+    /// Its name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sampler => "sampler",
+            Self::CombinedImageSampler => "combined_image_sampler",
+            Self::SampledImage => "sampled_image",
+            Self::StorageImage => "storage_image",
+            Self::UniformTexelBuffer => "uniform_texel_buffer",
+            Self::StorageTexelBuffer => "storage_texel_buffer",
+            Self::UniformBuffer => "uniform_buffer",
+            Self::StorageBuffer => "storage_buffer",
+            Self::InputAttachment => "input_attachment",
+            Self::AccelerationStructure => "acceleration_structure",
+            Self::Tensor => "tensor",
+            Self::AtomicCounter => "atomic_counter",
+        }
+    }
+
+    /// The one descriptor that serves variables of both kinds, if there is one.
+    pub fn merged_with(self, other: Self) -> Option<Self> {
+        let is_part =
+            |kind| matches!(kind, Self::Sampler | Self::SampledImage | Self::CombinedImageSampler);
+        if self == other {
+            Some(self)
+        } else {
+            (is_part(self) && is_part(other)).then_some(Self::CombinedImageSampler)
+        }
+    }
+}
+
+impl std::fmt::Display for DescriptorKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.name().replace('_', " ").fmt(f)
+    }
+}
+
+/// What a shader's declaration allows it to do with a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Access {
+    /// It is not `writeonly`.
+    pub read: bool,
+    /// It is of a storage kind, and not `readonly`.
+    pub write: bool,
+}
+
+/// The shape of an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Dimension {
+    /// One-dimensional.
+    D1,
+    /// Two-dimensional.
+    D2,
+    /// Three-dimensional.
+    D3,
+    /// Six faces.
+    Cube,
+    /// OpenGL's rectangle texture.
+    Rect,
+    /// A texel buffer.
+    Buffer,
+    /// An input attachment.
+    Subpass,
+}
+
+/// What a shader expects of an image, a texel buffer or an input attachment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Image {
+    /// Its shape.
+    pub dimension: Dimension,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether it is declared as a depth image. See also [`Resource::comparison`].
+    pub depth: bool,
+    /// Whether it has several samples.
+    pub multisampled: bool,
+    /// The type of the components that the shader reads.
+    pub sample_type: Scalar,
+    /// SPIR-V's `ImageFormat` number: 0 is unknown, 1 is `Rgba32f`.
+    pub format: u32,
+    /// Its `input_attachment_index`.
+    pub input_attachment_index: Option<u32>,
+}
+
+/// One descriptor variable.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Resource {
+    /// The variable's name, or else its block's, or else one like `set0_binding1`.
+    pub name: String,
+    /// Its set.
+    pub set: u32,
+    /// Its binding.
+    pub binding: u32,
+    /// What it holds.
+    pub kind: DescriptorKind,
+    /// The number of descriptors: the product of the lengths, for an array of arrays.
+    pub count: Length,
+    /// Whether it is declared as an array, even of one.
+    pub is_array: bool,
+    /// What the shader may do with it.
+    pub access: Access,
+    /// The layout of a uniform or storage buffer.
+    pub block: Option<StructId>,
+    /// The details of an image, a texel buffer or an input attachment.
+    pub image: Option<Image>,
+    /// Whether this image or sampler takes part in a depth comparison.
+    pub comparison: bool,
+    /// Whether this image is read through a sampler, and not only fetched from or measured.
+    pub sampled: bool,
+    /// The indices of the entry points whose code mentions it.
+    pub used_by: Vec<usize>,
+}
+
+/// One binding of a set's layout, with the variables that share it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binding {
+    /// Its set.
+    pub set: u32,
+    /// Its number.
+    pub binding: u32,
+    /// The kind that serves all its variables.
+    pub kind: DescriptorKind,
+    /// The greatest of their counts.
+    pub count: Length,
+    /// Whether any of them is an array.
+    pub is_array: bool,
+    /// The union of their access.
+    pub access: Access,
+    /// Indices into [`Reflection::resources`]. The first names the binding: samplers come last.
+    pub resources: Vec<usize>,
+}
+
+/// A push-constant block.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PushConstants {
+    /// The variable's name, or else its block's.
+    pub name: String,
+    /// Its layout. The offsets count from 0, not from `offset`.
+    pub block: StructId,
+    /// Where its range starts: the lowest offset, rounded down to 4.
+    pub offset: u32,
+    /// The length of its range, a multiple of 4.
+    pub size: u32,
+    /// The indices of the entry points whose code mentions it.
+    pub used_by: Vec<usize>,
+}
+
+/// A block that follows the handle in a shader binding table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShaderRecord {
+    /// The variable's name, or else its block's.
+    pub name: String,
+    /// Its layout.
+    pub block: StructId,
+    /// The indices of the entry points whose code mentions it.
+    pub used_by: Vec<usize>,
+}
+
+/// A descriptor heap, or a block that the shader reads through one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HeapVariable {
+    /// The name of the heap or the block.
+    pub name: String,
+    /// The block's layout, or `None` for a heap itself.
+    pub block: Option<StructId>,
+}
+
+/// A uniform that OpenGL sets by location.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LooseUniform {
+    /// Its name.
+    pub name: String,
+    /// Its first location.
+    pub location: u32,
+    /// The number of locations that it takes.
+    pub locations: u32,
+    /// Its type as GLSL would spell it.
+    pub description: String,
+}
+
+impl Reflection {
+    /// The resources grouped by set and binding, in that order.
+    ///
+    /// Kinds that no one descriptor serves give several entries with the same numbers. That is
+    /// an error in Vulkan, and usual in OpenGL, which counts each class of resource apart.
+    pub fn bindings(&self) -> Vec<Binding> {
+        let mut bindings: Vec<Binding> = Vec::new();
+        for (index, resource) in self.resources.iter().enumerate() {
+            let Resource { set, binding, kind, is_array, access, .. } = *resource;
+            let shared = (bindings.iter_mut().rev())
+                .take_while(|other| (other.set, other.binding) == (set, binding))
+                .find_map(|other| Some((other.kind.merged_with(kind)?, other)));
+            let Some((kind, shared)) = shared else {
+                let (count, resources) = (resource.count.clone(), vec![index]);
+                bindings.push(Binding { set, binding, kind, count, is_array, access, resources });
+                continue;
+            };
+            shared.kind = kind;
+            shared.is_array |= is_array;
+            shared.access.read |= access.read;
+            shared.access.write |= access.write;
+            let rank = |count: &Length| {
+                (count.value().unwrap_or(u32::MAX), !matches!(count, Length::Fixed(_)))
+            };
+            if rank(&resource.count) > rank(&shared.count) {
+                shared.count = resource.count.clone();
+            }
+            shared.resources.push(index);
+        }
+        for binding in &mut bindings {
+            let is_sampler = |&index: &usize| self.resources[index].kind == DescriptorKind::Sampler;
+            binding.resources.sort_by_key(is_sampler);
+        }
+        bindings
+    }
+
+    /// Restores the order of the lists that are sorted by numbers, after some have changed.
+    pub(crate) fn sort(&mut self) {
+        self.resources
+            .sort_by(|a, b| (a.set, a.binding, &a.name).cmp(&(b.set, b.binding, &b.name)));
+        self.loose_uniforms.sort_by_key(|uniform| uniform.location);
+        for entry in &mut self.entry_points {
+            for variables in [&mut entry.inputs, &mut entry.outputs] {
+                variables.sort_by_key(|item| (item.location, item.component, item.index));
+            }
+        }
+    }
+}
