@@ -1,1 +1,21 @@
-//! shader-worker.
+//! The compilers that [shader-build](https://docs.rs/shader-build) bundles, served from a process
+//! of their own so that a crash cannot take down rustc, an editor or a running game.
+//!
+//! This crate is a part of `shader-build` and has no stable API.
+
+mod client;
+mod executable;
+mod protocol;
+#[doc(hidden)]
+pub mod wire;
+
+#[doc(hidden)]
+pub use {
+    client::{Failure, Limits, Worker, hide_console},
+    executable::Executable,
+    protocol::{Header, Input, Reply, Request, Status, Tools},
+};
+
+/// Changes whenever the same request could give another result.
+#[doc(hidden)]
+pub const IDENTITY: &str = env!("WORKER_SOURCE");

@@ -1,0 +1,64 @@
+//! The worker's loop.
+
+use std::sync::mpsc::{self, Receiver};
+use std::{io, process, thread};
+
+use crate::memory::MemoryWatch;
+use crate::protocol::{Message, Reply, Request, Status, read_frame, write_frame};
+
+/// glslang recurses on nested expressions, and Windows gives the main thread only 1 MiB.
+const STACK_BYTES: usize = 64 << 20;
+
+pub fn serve(memory_mib: u64) -> io::Result<()> {
+    let (sender, requests) = mpsc::channel();
+    let memory = MemoryWatch::start(memory_mib)?;
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        // A panic must end the process, or the parent would wait out its time limit.
+        _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            for request in &requests {
+                send(&Message::Reply(memory.during(|| answer(request, &requests))));
+            }
+        }));
+        process::exit(1);
+    })?;
+
+    // This thread only reads, so the parent's end is seen even while a compiler hangs.
+    let mut input = io::stdin().lock();
+    while let Some(request) = read_frame(&mut input).ok().and_then(|frame| Request::decode(&frame))
+    {
+        _ = sender.send(request);
+    }
+    process::exit(0)
+}
+
+#[cfg_attr(not(feature = "glslang"), expect(unused_variables))]
+fn answer(request: Request, requests: &Receiver<Request>) -> Reply {
+    if const { crate::HAS_COMPILERS } {
+        match request {
+            #[cfg(feature = "glslang")]
+            Request::Preprocess(input) => {
+                return crate::glslang::preprocess(&input, &mut |target, depth| {
+                    send(&Message::Include { target, depth });
+                    let Ok(Request::Header(header)) = requests.recv() else { process::exit(1) };
+                    header
+                });
+            }
+            #[cfg(feature = "glslang")]
+            Request::Compile(input) => return crate::glslang::compile(&input),
+            #[cfg(feature = "spirv-tools")]
+            Request::Tools(tools) => return crate::tools::run(&tools),
+            _ => {}
+        }
+    }
+    rejected("this worker was built without the compiler that the request needs".into())
+}
+
+pub fn rejected(log: String) -> Reply {
+    Reply { status: Status::Rejected, log, output: Vec::new() }
+}
+
+fn send(message: &Message) {
+    if write_frame(&mut io::stdout().lock(), &message.encode()).is_err() {
+        process::exit(0);
+    }
+}
