@@ -1,0 +1,198 @@
+//! The layouts of descriptor sets and pipelines.
+
+use bytemuck::Pod;
+
+use crate::{Binding, Shader, Stage, Stages};
+
+/// The bytes of push constants that some stages read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PushConstantRange {
+    /// The stages.
+    pub stages: Stages,
+    /// The first byte, a multiple of 4.
+    pub offset: u32,
+    /// The number of bytes, a multiple of 4.
+    pub size: u32,
+}
+
+#[doc(hidden)]
+pub const fn push_range(stages: Stages, offset: u32, size: u32) -> PushConstantRange {
+    PushConstantRange { stages, offset, size }
+}
+
+impl PushConstantRange {
+    /// The byte after its last.
+    pub const fn end(&self) -> u32 {
+        self.offset + self.size
+    }
+}
+
+/// A generated `Push` struct, which covers exactly its shader's range.
+pub trait PushConstants: Pod {
+    /// Where that range starts.
+    const OFFSET: u32;
+}
+
+/// The bindings of one descriptor set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SetLayout<'a> {
+    number: u32,
+    bindings: &'a [Binding],
+}
+
+#[doc(hidden)]
+pub const fn set(number: u32, bindings: &[Binding]) -> SetLayout<'_> {
+    SetLayout { number, bindings }
+}
+
+impl<'a> SetLayout<'a> {
+    /// The number of the set.
+    pub const fn number(&self) -> u32 {
+        self.number
+    }
+
+    /// Its bindings, by number. A set that lies between others may have none.
+    pub const fn bindings(&self) -> &'a [Binding] {
+        self.bindings
+    }
+
+    /// The binding with the number `binding`.
+    pub fn binding(&self, binding: u32) -> Option<&'a Binding> {
+        self.bindings.iter().find(|item| item.binding() == binding)
+    }
+}
+
+/// The descriptor sets and push constants of a pipeline.
+///
+/// It comes from a generated pipeline, from [`Shader::layout`], or from an `OwnedLayout`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layout<'a> {
+    bindings: &'a [Binding],
+    ranges: &'a [PushConstantRange],
+}
+
+#[doc(hidden)]
+pub const fn layout<'a>(bindings: &'a [Binding], ranges: &'a [PushConstantRange]) -> Layout<'a> {
+    Layout { bindings, ranges }
+}
+
+impl<'a> Layout<'a> {
+    /// The bindings of all sets, by set and number.
+    pub const fn bindings(&self) -> &'a [Binding] {
+        self.bindings
+    }
+
+    /// The number of sets, the empty ones in between included.
+    pub const fn set_count(&self) -> u32 {
+        match self.bindings.last() {
+            Some(last) => last.set() + 1,
+            None => 0,
+        }
+    }
+
+    /// One set, which is empty if no binding is in it.
+    pub fn set(&self, number: u32) -> SetLayout<'a> {
+        let start = self.bindings.partition_point(|binding| binding.set() < number);
+        let end = self.bindings.partition_point(|binding| binding.set() <= number);
+        set(number, &self.bindings[start..end])
+    }
+
+    /// Every set from 0 to the last.
+    pub fn sets(&self) -> impl ExactSizeIterator<Item = SetLayout<'a>> + use<'a> {
+        let layout = *self;
+        (0..self.set_count()).map(move |number| layout.set(number))
+    }
+
+    /// The push-constant ranges, by offset and size. No stage is in two of them.
+    pub const fn push_constant_ranges(&self) -> &'a [PushConstantRange] {
+        self.ranges
+    }
+
+    /// The byte after the last push constant.
+    pub fn push_constant_size(&self) -> u32 {
+        self.ranges.iter().map(PushConstantRange::end).max().unwrap_or(0)
+    }
+
+    /// The calls that push `size` bytes at `offset`. Bytes in no range are left out.
+    ///
+    /// Vulkan wants each call to name exactly the stages whose ranges hold its bytes, so where
+    /// ranges overlap in part, one struct takes several calls.
+    pub fn push_calls(
+        &self,
+        offset: u32,
+        size: u32,
+    ) -> impl Iterator<Item = PushConstantRange> + use<'a> {
+        let (ranges, end) = (self.ranges, offset.saturating_add(size));
+        let mut next = offset;
+        let pieces = core::iter::from_fn(move || {
+            let start = Some(next).filter(|&start| start < end)?;
+            let edges = ranges.iter().flat_map(|range| [range.offset, range.end()]);
+            next = edges.filter(|&edge| edge > start).fold(end, u32::min);
+            let holders =
+                ranges.iter().filter(|range| (range.offset..range.end()).contains(&start));
+            let stages = holders.fold(Stages::NONE, |stages, range| stages | range.stages);
+            Some(push_range(stages, start, next - start))
+        });
+        pieces.filter(|piece| !piece.stages.is_empty())
+    }
+}
+
+/// Shaders that were checked against each other at build time, and their merged layout.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pipeline {
+    name: &'static str,
+    stages: &'static [Shader],
+    layout: Layout<'static>,
+}
+
+#[doc(hidden)]
+pub const fn pipeline(
+    name: &'static str,
+    stages: &'static [Shader],
+    layout: Layout<'static>,
+) -> Pipeline {
+    Pipeline { name, stages, layout }
+}
+
+impl Pipeline {
+    /// Its name in the settings.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its shaders, in the order of the settings.
+    pub const fn stages(&self) -> &'static [Shader] {
+        self.stages
+    }
+
+    /// Its first shader of the stage `stage`.
+    pub fn stage(&self, stage: Stage) -> Option<Shader> {
+        self.stages.iter().copied().find(|shader| shader.stage() == stage)
+    }
+
+    /// The layout that serves all its shaders.
+    pub const fn layout(&self) -> Layout<'static> {
+        self.layout
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overlapping_ranges_are_pushed_in_pieces() {
+        let (vertex, fragment) = (Stages::VERTEX, Stages::FRAGMENT);
+        let ranges = [
+            push_range(vertex, 0, 64),
+            push_range(fragment, 48, 32),
+            push_range(Stages::GEOMETRY, 96, 4),
+        ];
+        let layout = layout(&[], &ranges);
+        let both = push_range(vertex | fragment, 48, 16);
+        assert!(layout.push_calls(0, 64).eq([push_range(vertex, 0, 48), both]));
+        assert!(layout.push_calls(48, 80).eq([both, push_range(fragment, 64, 16), ranges[2]]));
+        assert_eq!(layout.push_calls(80, 16).count(), 0);
+        assert_eq!(layout.push_constant_size(), 100);
+    }
+}
