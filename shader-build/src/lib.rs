@@ -1,6 +1,7 @@
 //! Compiles GLSL and HLSL into SPIR-V and exact Rust types.
 
 mod bind;
+mod codegen;
 mod diagnostic;
 mod link;
 mod model;

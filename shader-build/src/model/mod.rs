@@ -33,6 +33,8 @@ pub use types::{Matrix, Member, Scalar, Struct, StructId, Type};
 pub struct Reflection {
     /// The SPIR-V version, major and minor.
     pub version: (u8, u8),
+    /// Whether the source is HLSL or Slang, whose compilers write its rows as a matrix's columns.
+    pub transposed: bool,
     /// In the module's order. Never empty.
     pub entry_points: Vec<EntryPoint>,
     /// Every declared descriptor variable, used or not, sorted by set, binding and name.

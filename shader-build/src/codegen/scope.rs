@@ -1,0 +1,66 @@
+//! What one module makes public, and what a module above several takes from them.
+
+use std::collections::BTreeMap;
+
+use super::shared::{SHARED, SharedPath};
+use super::writer::{Writer, emit};
+
+/// Each map goes from a name to the path of its item.
+#[derive(Clone, Default)]
+pub(super) struct Scope {
+    /// The shader's own structs, and `Push`.
+    pub structs: BTreeMap<String, SharedPath>,
+    /// Sets, `Vertex` and `Specialization`.
+    pub items: BTreeMap<String, SharedPath>,
+    /// The content of the module `bindings`.
+    pub bindings: BTreeMap<String, SharedPath>,
+    pub workgroup_size: Option<[u32; 3]>,
+}
+
+impl Scope {
+    /// The structs whose name means one type wherever it occurs in `scopes`.
+    pub fn shared_structs<'a>(scopes: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut structs: BTreeMap<&String, Option<&SharedPath>> = BTreeMap::new();
+        for (name, path) in scopes.into_iter().flat_map(|scope| &scope.structs) {
+            structs.entry(name).or_insert(Some(path)).take_if(|known| *known != path);
+        }
+        let owned = |(name, path): (&String, Option<&String>)| Some((name.clone(), path?.clone()));
+        Self { structs: structs.into_iter().filter_map(owned).collect(), ..Self::default() }
+    }
+
+    /// Those structs, and whatever else every one of `scopes` has.
+    pub fn common(scopes: &[&Self]) -> Self {
+        let mut common = scopes.first().map_or_else(Self::default, |&first| first.clone());
+        for scope in scopes {
+            common.items.retain(|name, path| scope.items.get(name) == Some(path));
+            common.bindings.retain(|name, path| scope.bindings.get(name) == Some(path));
+            common.workgroup_size.take_if(|size| scope.workgroup_size != Some(*size));
+        }
+        Self { structs: Self::shared_structs(scopes.iter().copied()).structs, ..common }
+    }
+
+    pub fn write(&self, out: &mut Writer) {
+        out.gap();
+        for (name, path) in self.structs.iter().chain(&self.items) {
+            emit!(out, "pub use {SHARED}::{};", import(path, name));
+        }
+        if let Some(size) = self.workgroup_size {
+            out.gap();
+            emit!(out, "/// The size of a workgroup, unless it is specialized.");
+            emit!(out, "pub const WORKGROUP_SIZE: [u32; 3] = {size:?};");
+        }
+        if !self.bindings.is_empty() {
+            out.gap();
+            emit!(out, "/// The binding of each resource.");
+            out.open("pub mod bindings {");
+            for (name, path) in &self.bindings {
+                emit!(out, "pub use super::{SHARED}::{};", import(path, name));
+            }
+            out.close("}");
+        }
+    }
+}
+
+fn import(path: &str, name: &str) -> String {
+    if path.rsplit("::").next() == Some(name) { path.into() } else { format!("{path} as {name}") }
+}

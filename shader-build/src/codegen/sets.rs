@@ -1,0 +1,135 @@
+//! The struct of each descriptor set, and the constants of its bindings.
+
+use super::names::{Case, Ident};
+use super::scope::Scope;
+use super::shared::Shared;
+use super::slots::Slot;
+use super::writer::{Code, Writer, emit};
+use crate::model::{DescriptorKind, Length};
+
+/// A binding with its names in Rust.
+struct Named<'a> {
+    slot: &'a Slot,
+    field: &'a Ident,
+    constant: &'a Ident,
+}
+
+/// Adds sets and bindings to `scope`. Returns the path of each binding in that scope's module.
+pub(super) fn add(slots: &[Slot], scope: &mut Scope, shared: &mut Shared) -> Vec<String> {
+    // Each binding's own name comes first, then the names of its aliases.
+    let own = slots.iter().enumerate().map(|(index, slot)| (index, &slot.resource.name));
+    let others = slots.iter().enumerate().flat_map(|(index, slot)| {
+        slot.names.iter().filter(|name| **name != slot.resource.name).map(move |name| (index, name))
+    });
+    let (owners, names): (Vec<usize>, Vec<&String>) = own.chain(others).unzip();
+    let fields = Case::Snake.distinct(&names, |_| false);
+    let constants = Ident::uppercased(&fields);
+    let named: Vec<Named> = (slots.iter().zip(&fields).zip(&constants))
+        .map(|((slot, field), constant)| Named { slot, field, constant })
+        .collect();
+
+    let mut modules = Vec::new();
+    for set in slots.last().into_iter().flat_map(|last| 0..=last.resource.set) {
+        let members: Vec<&Named> = named.iter().filter(|it| it.slot.resource.set == set).collect();
+        let mut out = Shared::body();
+        write_set(&mut out, set, &members);
+        let module = shared.add(&format!("set{set}"), out);
+        scope.items.insert(format!("Set{set}"), format!("{module}::Set{set}"));
+        modules.push(module);
+    }
+    for (&owner, name) in owners.iter().zip(&constants) {
+        let module = &modules[slots[owner].resource.set as usize];
+        scope.bindings.insert(name.to_string(), format!("{module}::{}", constants[owner]));
+    }
+    named.iter().map(|it| format!("bindings::{}", it.constant)).collect()
+}
+
+fn write_set(out: &mut Writer, set: u32, members: &[&Named]) {
+    for Named { slot, constant, .. } in members {
+        emit!(out, "/// {}", describe(slot));
+        out.open(format_args!("pub const {constant}: rt::Binding ="));
+        emit!(out, "{};", slot.expression());
+        out.dedent();
+    }
+
+    let is_written = |slot: &Slot| {
+        !(slot.hint.immutable_sampler && slot.resource.kind == DescriptorKind::Sampler)
+    };
+    let fields: Vec<_> = members.iter().filter(|it| is_written(it.slot)).collect();
+    let is_slice = |slot: &Slot| !matches!(slot.resource.count, Length::Fixed(_));
+    let borrows = fields.iter().any(|it| is_slice(it.slot));
+    out.gap();
+    let arguments = if fields.is_empty() {
+        emit!(out, "/// Set {set}, which takes no resources.");
+        emit!(out, "pub struct Set{set};");
+        ""
+    } else {
+        emit!(out, "/// The resources of set {set}, as the types of the graphics API `R`.");
+        let lifetime = if borrows { "'a, " } else { "" };
+        out.open(format_args!("pub struct Set{set}<{lifetime}R: rt::Resources> {{"));
+        for Named { slot, field, .. } in &fields {
+            let one = format!("R::{}{}", resource_type(slot), block_argument(slot));
+            emit!(out, "/// {}", describe(slot));
+            match slot.resource.count {
+                Length::Fixed(_) if !slot.resource.is_array => emit!(out, "pub {field}: {one},"),
+                Length::Fixed(count) => emit!(out, "pub {field}: [{one}; {count}],"),
+                _ => emit!(out, "pub {field}: &'a [{one}],"),
+            }
+        }
+        out.close("}");
+        if borrows { "<'_, R>" } else { "<R>" }
+    };
+
+    out.gap();
+    out.open(format_args!(
+        "impl<R: rt::Resources> rt::DescriptorSet<R> for Set{set}{arguments} {{"
+    ));
+    let constants: Vec<String> = members.iter().map(|it| it.constant.to_string()).collect();
+    out.list(
+        &format!("const LAYOUT: rt::SetLayout<'static> = rt::set({set}, &["),
+        &constants,
+        "]);",
+    );
+    out.gap();
+    out.open("fn visit<'s>(&'s self, visitor: &mut impl rt::Visitor<'s, R>) {");
+    for Named { slot, field, constant } in fields {
+        let (method, block) = (Case::Snake.ident(&resource_type(slot)), block_argument(slot));
+        let turbofish = if block.is_empty() { "" } else { "::" };
+        let items = match slot.resource.is_array {
+            _ if is_slice(slot) => format!("self.{field}"),
+            true => format!("&self.{field}"),
+            false => format!("rt::one(&self.{field})"),
+        };
+        emit!(out, "visitor.{method}s{turbofish}{block}(&{constant}, {items});");
+    }
+    out.close("}");
+    out.close("}");
+}
+
+/// The name of a binding's associated type in the runtime's `Resources`.
+fn resource_type(slot: &Slot) -> String {
+    match slot.resource.kind {
+        DescriptorKind::CombinedImageSampler if slot.hint.immutable_sampler => {
+            "SampledImage".into()
+        }
+        DescriptorKind::Tensor | DescriptorKind::AtomicCounter => "Other".into(),
+        kind => format!("{kind:?}"),
+    }
+}
+
+fn block_argument(slot: &Slot) -> String {
+    match (slot.resource.kind, &slot.block) {
+        (DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer, block) => {
+            block.as_ref().map_or("<rt::Untyped>".into(), |path| format!("<super::{path}>"))
+        }
+        _ => String::new(),
+    }
+}
+
+fn describe(slot: &Slot) -> String {
+    let names: Vec<String> = slot.names.iter().map(|name| Code(name).to_string()).collect();
+    let resource = &slot.resource;
+    let (names, kind) = (names.join(" and "), resource.kind);
+    let array = if resource.is_array { " array" } else { "" };
+    format!("The {kind}{array} {names}, at set {}, binding {}.", resource.set, resource.binding)
+}

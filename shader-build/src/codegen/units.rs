@@ -1,0 +1,165 @@
+//! The module of one file: one shader, or a module for each entry point and each variant.
+
+use std::borrow::Cow;
+
+use super::names::Case;
+use super::pipelines::{Member, Members};
+use super::scope::Scope;
+use super::shader::{Items, Shader};
+use super::shared::{SHARED, Shared};
+use super::variants::{self, Lookup, Variants};
+use super::writer::{Code, USE_RUNTIME, Writer, emit};
+use super::{Group, MAX_SIZE, Piece, PieceKind, Unit, too_large};
+use crate::Diagnostic;
+
+/// The shaders of one entry point: one for each variant.
+struct Entry<'a> {
+    /// Only if it gets a module of its own.
+    name: Option<String>,
+    shaders: Vec<Shader<'a>>,
+}
+
+fn entries<'a>(unit: &'a Unit) -> Vec<Entry<'a>> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for job in &unit.jobs {
+        let all = &job.reflection.entry_points;
+        let mut add = |name: Option<String>, reflection| {
+            let shader = Shader { unit, job, reflection };
+            match entries.iter_mut().find(|entry| entry.name == name) {
+                Some(entry) => entry.shaders.push(shader),
+                None => entries.push(Entry { name, shaders: vec![shader] }),
+            }
+        };
+        if all.len() == 1 {
+            add(job.entry.map(Into::into), Cow::Borrowed(job.reflection));
+            continue;
+        }
+        for (index, entry) in all.iter().enumerate() {
+            let name = match all.iter().filter(|other| other.name == entry.name).count() {
+                1 => entry.name.clone(),
+                _ => format!("{}_{}", entry.name, entry.stage.extension()),
+            };
+            if job.entry.is_none_or(|wanted| wanted == entry.name) {
+                add(Some(name), Cow::Owned(job.reflection.for_entry_at(index)));
+            }
+        }
+    }
+    entries
+}
+
+/// The piece for the macro's first form.
+pub(super) fn expression(group: &Group) -> Result<Piece, Diagnostic> {
+    let Some(unit) = group.units.first() else { return Err(Diagnostic::error("no shader")) };
+    let entries = entries(unit);
+    let shaders: Vec<&Shader> = entries.iter().flat_map(|entry| &entry.shaders).collect();
+    let [shader] = shaders[..] else {
+        let message = "the file has several entry points or variants, so it is not one `Shader`";
+        return Err(Diagnostic::error(message).in_file(unit.file).with_help(format!(
+            "make a module of it: `include_shader!(pub mod name = {:?})`",
+            unit.file
+        )));
+    };
+    let text = shader.inline_info(group.recipe).map_err(|error| error.in_file(unit.file))?;
+    Ok(Piece { kind: PieceKind::Expression, key: shader.job.spirv.into(), text })
+}
+
+/// Begins the body of a module.
+pub(super) fn write_preamble(out: &mut Writer, about: impl std::fmt::Display, is_leaf: bool) {
+    emit!(out, "//! {about}");
+    emit!(out, "use super::{SHARED};");
+    // Elsewhere `rt` could be the name of a module.
+    if is_leaf {
+        out.line(USE_RUNTIME);
+    }
+}
+
+/// The module of `unit` and its lines of `ALL`. Adds its shaders to `members`.
+pub(super) fn write(
+    unit: &Unit,
+    recipe: &str,
+    shared: &mut Shared,
+    members: &mut Members,
+) -> Result<[Piece; 2], Diagnostic> {
+    let out = Writer::new(unit.module.len());
+    let mut module = Module { out, listing: String::new(), recipe, shared, members };
+    let (entries, file, path) = (entries(unit), Code(unit.file), unit.module.join("::"));
+    if let [entry @ Entry { name: None, .. }] = &entries[..] {
+        module.entry(entry, &format!("{file}"), &path)?;
+    } else {
+        write_preamble(&mut module.out, format_args!("The entry points of {file}."), false);
+        let names: Vec<&str> =
+            entries.iter().map(|it| it.name.as_deref().unwrap_or("main")).collect();
+        let modules = Case::Snake.distinct(&names, |_| false);
+        let mut scopes = Vec::new();
+        for ((entry, name), child) in entries.iter().zip(names).zip(&modules) {
+            module.out.gap();
+            module.out.open(format_args!("pub mod {child} {{"));
+            let about = format!("{} in {file}", Code(name));
+            scopes.extend(module.entry(entry, &about, &format!("{path}::{child}"))?);
+            module.out.close("}");
+        }
+        let mut scope = Scope::shared_structs(&scopes);
+        scope.structs.retain(|name, _| modules.iter().all(|child| child.plain() != name));
+        scope.write(&mut module.out);
+    }
+    let piece = |kind, text| Piece::of_module(kind, unit.module, unit.file, text);
+    Ok([piece(PieceKind::Module, module.out.finish()), piece(PieceKind::Listing, module.listing)])
+}
+
+struct Module<'a> {
+    out: Writer,
+    listing: String,
+    recipe: &'a str,
+    shared: &'a mut Shared,
+    members: &'a mut Members,
+}
+
+impl Module<'_> {
+    /// Writes the body of the module `path`, and returns the scope of each of its shaders.
+    fn entry(&mut self, entry: &Entry, name: &str, path: &str) -> Result<Vec<Scope>, Diagnostic> {
+        let stage = entry.shaders[0].entry().stage.name().replace('_', " ");
+        let about = format!("The {stage} shader {name}");
+        if let [shader] = &entry.shaders[..]
+            && shader.job.variant.is_empty()
+        {
+            return Ok(vec![self.shader(shader, &about, path)?]);
+        }
+        write_preamble(&mut self.out, format_args!("{about}, in each of its variants."), false);
+        let variants = Variants::new(entry.shaders.iter().map(|shader| shader.job.variant));
+        let mut scopes = Vec::new();
+        for (shader, child) in entry.shaders.iter().zip(&variants.modules) {
+            let variant = variants::describe(shader.job.variant);
+            self.out.gap();
+            self.out.open(format_args!("pub mod {child} {{"));
+            let about = format!("{about}, with {}", Code(&variant));
+            let scope = self.shader(shader, &about, &format!("{path}::{child}"));
+            scopes
+                .push(scope.map_err(|error| error.with_note(format!("in the variant {variant}")))?);
+            self.out.close("}");
+        }
+        variants.write(&mut self.out, &scopes, Lookup::Shader, self.shared);
+        Ok(scopes)
+    }
+
+    fn shader(&mut self, shader: &Shader, about: &str, path: &str) -> Result<Scope, Diagnostic> {
+        if self.out.len() + self.shared.size() > MAX_SIZE {
+            return Err(too_large());
+        }
+        let items = shader.items(self.shared)?;
+        write_preamble(&mut self.out, format_args!("{about}."), true);
+        shader.write(&mut self.out, &items, self.recipe);
+        self.listing += &format!("    {path}::SHADER,\n");
+
+        let Items { scope, slots, .. } = items;
+        let push = shader.reflection.push_constants.first().filter(|push| push.size > 0);
+        self.members.entry(shader.job.index).or_default().push(Member {
+            file: shader.unit.file.into(),
+            path: path.into(),
+            stage: shader.entry().stage,
+            slots,
+            push: push.map(|push| (push.offset, push.offset + push.size)),
+            scope: scope.clone(),
+        });
+        Ok(scope)
+    }
+}

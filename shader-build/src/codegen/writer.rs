@@ -1,0 +1,119 @@
+//! Indented Rust text. Text from a shader or a path enters it only as an [`Ident`](super::names),
+//! a [`Literal`] or a [`Code`] span.
+
+use std::fmt::{self, Display, Write};
+
+/// Writes one line with `format!`'s arguments.
+macro_rules! emit {
+    ($out:expr, $($format:tt)*) => {
+        $out.line(format_args!($($format)*))
+    };
+}
+pub(super) use emit;
+
+/// The import that gives generated code its short name for the runtime.
+pub(super) const USE_RUNTIME: &str = "use ::shader_runtime::__private as rt;";
+
+const WIDTH: usize = 100;
+
+pub(super) struct Writer {
+    text: String,
+    depth: usize,
+}
+
+impl Writer {
+    pub fn new(depth: usize) -> Self {
+        Self { text: String::new(), depth }
+    }
+
+    pub fn line(&mut self, line: impl Display) {
+        for _ in 0..self.depth {
+            self.text.push_str("    ");
+        }
+        let _ = writeln!(self.text, "{line}");
+    }
+
+    /// Ends a paragraph, unless none has begun.
+    pub fn gap(&mut self) {
+        if !(self.text.is_empty() || self.text.ends_with("{\n") || self.text.ends_with("\n\n")) {
+            self.text.push('\n');
+        }
+    }
+
+    /// Writes `first`, and indents what follows.
+    pub fn open(&mut self, first: impl Display) {
+        self.line(first);
+        self.depth += 1;
+    }
+
+    pub fn dedent(&mut self) {
+        self.depth -= 1;
+    }
+
+    pub fn close(&mut self, last: impl Display) {
+        self.dedent();
+        self.line(last);
+    }
+
+    /// Writes `items` between `before` and `after`, on one line if they fit.
+    pub fn list(&mut self, before: &str, items: &[String], after: &str) {
+        let length: usize = items.iter().map(|item| item.len() + 2).sum();
+        if self.depth * 4 + before.len() + length + after.len() <= WIDTH {
+            return emit!(self, "{before}{}{after}", items.join(", "));
+        }
+        self.open(before);
+        for item in items {
+            emit!(self, "{item},");
+        }
+        self.close(after);
+    }
+
+    pub fn len(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+}
+
+/// A string literal.
+pub(super) struct Literal<'a>(pub &'a str);
+
+impl Display for Literal<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // `Debug` escapes quotes, line ends, and the characters that reorder text.
+        write!(f, "{:?}", self.0)
+    }
+}
+
+/// A span of code in a doc comment, which nothing in it can end.
+pub(super) struct Code<'a>(pub &'a str);
+
+impl Display for Code<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MAX_CHARACTERS: usize = 200;
+        f.write_char('`')?;
+        for character in self.0.chars().take(MAX_CHARACTERS) {
+            f.write_char(match character {
+                '`' => '\'',
+                ' '..='~' => character,
+                _ if super::names::is_letter(character) => character,
+                _ => char::REPLACEMENT_CHARACTER,
+            })?;
+        }
+        f.write_char('`')
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_stays_text() {
+        let hostile = "a\"\\\r\n`*/\u{202e}\0é";
+        assert_eq!(Literal(hostile).to_string(), r#""a\"\\\r\n`*/\u{202e}\0é""#);
+        assert_eq!(Code(hostile).to_string(), "`a\"\\\u{fffd}\u{fffd}'*/\u{fffd}\u{fffd}é`");
+    }
+}
