@@ -25,6 +25,8 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+#[cfg(feature = "ash-038")]
+pub mod ash_038;
 mod binding;
 mod format;
 mod formula;
@@ -36,6 +38,8 @@ mod merge;
 mod message;
 mod pod_struct;
 mod recipe;
+#[cfg(feature = "alloc")]
+mod requirements;
 mod set;
 mod shader;
 mod specialization;
@@ -59,6 +63,8 @@ pub use memory::{
 };
 #[cfg(feature = "alloc")]
 pub use merge::{LayoutError, OwnedLayout};
+#[cfg(feature = "alloc")]
+pub use requirements::{DeviceExtension, DeviceFeature, Requirement};
 pub use set::{DescriptorSet, Resources, Untyped, Visitor};
 pub use shader::{BlockLayout, Shader};
 pub use specialization::{SpecConstant, SpecValue, Specialize};

@@ -1,0 +1,192 @@
+//! Describes set layouts and the pools that their sets come from.
+
+use alloc::vec::Vec;
+
+use ash::vk;
+
+use super::Error;
+use crate::{Binding, DescriptorKind, Layout, SetLayout};
+
+/// What only Vulkan knows of a layout: sampler handles and flags.
+///
+/// Dynamic offsets, capacities and specialized counts belong to the [`Layout`] itself.
+#[derive(Clone, Debug, Default)]
+pub struct LayoutOptions {
+    samplers: Vec<(Binding, Vec<vk::Sampler>)>,
+    binding_flags: Vec<(Binding, vk::DescriptorBindingFlags)>,
+    set_flags: Vec<(u32, vk::DescriptorSetLayoutCreateFlags)>,
+}
+
+impl LayoutOptions {
+    /// No samplers and no flags.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes the samplers of `binding` immutable: one for each descriptor, or one for them all.
+    #[must_use]
+    pub fn immutable_samplers(mut self, binding: Binding, samplers: &[vk::Sampler]) -> Self {
+        self.samplers.push((binding, samplers.into()));
+        self
+    }
+
+    /// Sets the flags of `binding`, whose features you turn on yourself.
+    ///
+    /// Otherwise a runtime-sized array is `PARTIALLY_BOUND` and any other binding has no flags.
+    /// `UPDATE_AFTER_BIND` brings the flag that its set needs.
+    #[must_use]
+    pub fn binding_flags(mut self, binding: Binding, flags: vk::DescriptorBindingFlags) -> Self {
+        self.binding_flags.push((binding, flags));
+        self
+    }
+
+    /// Sets the flags of the set `number`, such as `PUSH_DESCRIPTOR_KHR`.
+    #[must_use]
+    pub fn set_flags(mut self, number: u32, flags: vk::DescriptorSetLayoutCreateFlags) -> Self {
+        self.set_flags.push((number, flags));
+        self
+    }
+
+    /// Checks that no option is for something that `layout` lacks.
+    pub(super) fn check(&self, layout: Layout<'_>) -> Result<(), Error> {
+        let flagged = self.binding_flags.iter().map(|it| &it.0);
+        for binding in self.samplers.iter().map(|it| &it.0).chain(flagged) {
+            find(layout.set(binding.set()), binding)?;
+        }
+        match self.set_flags.iter().find(|it| it.0 >= layout.set_count()) {
+            Some(&(number, _)) => Err(Error::NoSuchSet(number)),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn samplers_of(&self, binding: &Binding) -> Option<&[vk::Sampler]> {
+        last_for(&self.samplers, binding).map(Vec::as_slice)
+    }
+
+    pub(super) fn flags_of(&self, binding: &Binding) -> vk::DescriptorBindingFlags {
+        match last_for(&self.binding_flags, binding) {
+            Some(&flags) => flags,
+            None if binding.is_runtime_sized() => vk::DescriptorBindingFlags::PARTIALLY_BOUND,
+            None => vk::DescriptorBindingFlags::empty(),
+        }
+    }
+}
+
+fn last_for<'a, T>(options: &'a [(Binding, T)], binding: &Binding) -> Option<&'a T> {
+    let place = |binding: &Binding| (binding.set(), binding.binding());
+    options.iter().rfind(|it| place(&it.0) == place(binding)).map(|it| &it.1)
+}
+
+/// The binding of `set` that serves `wanted`.
+pub(super) fn find<'a>(set: SetLayout<'a>, wanted: &Binding) -> Result<&'a Binding, Error> {
+    let serves = |own: &&Binding| own.set() == wanted.set() && own.merged_with(*wanted).is_some();
+    set.binding(wanted.binding()).filter(serves).ok_or(Error::NotInLayout(wanted.name()))
+}
+
+pub(super) fn descriptor_type(binding: &Binding) -> Result<vk::DescriptorType, Error> {
+    let known = binding.descriptor_type().filter(|_| binding.kind() != DescriptorKind::Tensor);
+    known.map(vk::DescriptorType::from_raw).ok_or(Error::UnknownKind(binding.name()))
+}
+
+pub(super) fn count(binding: &Binding) -> Result<u32, Error> {
+    binding.count().ok_or(Error::NoCapacity(binding.name()))
+}
+
+/// A [`SetLayout`] as Vulkan takes it.
+#[derive(Debug)]
+pub struct SetLayoutInfo {
+    flags: vk::DescriptorSetLayoutCreateFlags,
+    /// These point into the heap memory of the last two fields, which never changes.
+    bindings: Vec<vk::DescriptorSetLayoutBinding<'static>>,
+    flags_info: Option<vk::DescriptorSetLayoutBindingFlagsCreateInfo<'static>>,
+    _samplers: Vec<Vec<vk::Sampler>>,
+    _binding_flags: Vec<vk::DescriptorBindingFlags>,
+}
+
+impl SetLayoutInfo {
+    /// Describes `set`.
+    ///
+    /// # Errors
+    /// [`Error::NoCapacity`], [`Error::UnknownKind`], and [`Error::ImmutableSampler`] or
+    /// [`Error::Count`] for immutable samplers.
+    pub fn new(set: SetLayout<'_>, options: &LayoutOptions) -> Result<Self, Error> {
+        let samplers = set.bindings().iter().map(|binding| immutable_samplers(binding, options));
+        let samplers = samplers.collect::<Result<Vec<_>, _>>()?;
+        let mut bindings = Vec::new();
+        for (binding, samplers) in set.bindings().iter().zip(&samplers) {
+            let mut described = vk::DescriptorSetLayoutBinding::default()
+                .binding(binding.binding())
+                .descriptor_type(descriptor_type(binding)?)
+                .descriptor_count(count(binding)?)
+                .stage_flags(binding.stages().into());
+            if !samplers.is_empty() {
+                described.p_immutable_samplers = samplers.as_ptr();
+            }
+            bindings.push(described);
+        }
+
+        let binding_flags: Vec<_> = set.bindings().iter().map(|it| options.flags_of(it)).collect();
+        let any = binding_flags.iter().fold(vk::DescriptorBindingFlags::empty(), |a, &b| a | b);
+        let flags_info = (!any.is_empty()).then(|| vk::DescriptorSetLayoutBindingFlagsCreateInfo {
+            binding_count: binding_flags.len() as u32,
+            p_binding_flags: binding_flags.as_ptr(),
+            ..Default::default()
+        });
+        let stated = options.set_flags.iter().rfind(|it| it.0 == set.number());
+        let mut flags = stated.map(|it| it.1).unwrap_or_default();
+        if any.contains(vk::DescriptorBindingFlags::UPDATE_AFTER_BIND) {
+            flags |= vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL;
+        }
+        Ok(Self { flags, bindings, flags_info, _samplers: samplers, _binding_flags: binding_flags })
+    }
+
+    /// The description of each binding.
+    pub fn bindings(&self) -> &[vk::DescriptorSetLayoutBinding<'_>] {
+        &self.bindings
+    }
+
+    /// The description of the set.
+    pub fn info(&self) -> vk::DescriptorSetLayoutCreateInfo<'_> {
+        let mut info = vk::DescriptorSetLayoutCreateInfo::default();
+        if let Some(flags_info) = &self.flags_info {
+            info.p_next = core::ptr::from_ref(flags_info).cast();
+        }
+        info.flags(self.flags).bindings(&self.bindings)
+    }
+}
+
+/// One sampler for each descriptor of `binding`, or none.
+fn immutable_samplers(binding: &Binding, of: &LayoutOptions) -> Result<Vec<vk::Sampler>, Error> {
+    use DescriptorKind::{CombinedImageSampler, Sampler};
+    let has_sampler = matches!(binding.kind(), Sampler | CombinedImageSampler);
+    let expected = count(binding)?;
+    match of.samplers_of(binding) {
+        None if !binding.has_immutable_sampler() => Ok(Vec::new()),
+        Some(&[one]) if has_sampler => Ok(alloc::vec![one; expected as usize]),
+        Some(all) if has_sampler && all.len() == expected as usize => Ok(all.into()),
+        Some(all) if has_sampler => {
+            Err(Error::Count { binding: binding.name(), expected, found: all.len() })
+        }
+        _ => Err(Error::ImmutableSampler(binding.name())),
+    }
+}
+
+/// What a pool needs for `copies` of each of `sets`, which may be of several pipelines.
+///
+/// # Errors
+/// [`Error::NoCapacity`] and [`Error::UnknownKind`].
+pub fn pool_sizes<'a>(
+    sets: impl IntoIterator<Item = SetLayout<'a>>,
+    copies: u32,
+) -> Result<Vec<vk::DescriptorPoolSize>, Error> {
+    let mut sizes: Vec<vk::DescriptorPoolSize> = Vec::new();
+    for binding in sets.into_iter().flat_map(|set| set.bindings()) {
+        let (ty, more) = (descriptor_type(binding)?, count(binding)?.saturating_mul(copies));
+        match sizes.iter_mut().find(|size| size.ty == ty) {
+            Some(size) => size.descriptor_count = size.descriptor_count.saturating_add(more),
+            None if more == 0 => {}
+            None => sizes.push(vk::DescriptorPoolSize { ty, descriptor_count: more }),
+        }
+    }
+    Ok(sizes)
+}
