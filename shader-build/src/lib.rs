@@ -2,6 +2,10 @@
 
 mod bind;
 mod codegen;
+mod compat;
+mod reflect;
+mod report;
+mod spirv;
 mod diagnostic;
 mod link;
 mod model;

@@ -71,6 +71,15 @@ impl Variable {
         self.vectors().saturating_mul(self.vector_width().div_ceil(4))
     }
 
+    /// The location and component of each 32 bits that it takes.
+    pub fn slots(&self) -> impl Iterator<Item = (u32, u32)> {
+        let width = self.vector_width();
+        (0..self.vectors()).flat_map(move |vector| {
+            let location = self.location + vector * width.div_ceil(4);
+            (self.component..self.component + width).map(move |at| (location + at / 4, at % 4))
+        })
+    }
+
     /// Its type as GLSL would spell it.
     pub fn describe(&self) -> String {
         let base = self.scalar.describe(self.columns, self.rows);

@@ -12,6 +12,7 @@
 //! - Types nest only so deep that recursion is safe, but they form a graph: a walk that does not
 //!   remember the structs that it has seen can take exponential time.
 
+mod compare;
 mod fingerprint;
 mod interface;
 mod length;
@@ -20,6 +21,7 @@ mod types;
 
 use serde::{Deserialize, Serialize};
 
+pub use compare::{Comparison, Tolerance};
 pub use interface::{EntryPoint, Variable, VertexAttribute};
 pub use length::{Expression, Length, Operator, Step};
 pub use resources::{
@@ -70,6 +72,41 @@ pub struct SpecConstant {
     pub scalar: Scalar,
     /// The bits of its default, zero-extended. A bool is 0 or 1.
     pub default: u64,
+}
+
+impl SpecConstant {
+    /// Its default as JSON. A number that JSON cannot hold is a string.
+    pub fn default_value(&self) -> serde_json::Value {
+        let spare = 64 - self.scalar.size() * 8;
+        let float = match self.scalar {
+            Scalar::Bool => return (self.default != 0).into(),
+            scalar if scalar.is_signed() => {
+                return ((self.default << spare) as i64 >> spare).into();
+            }
+            scalar if scalar.is_unsigned() => return self.default.into(),
+            Scalar::F64 => f64::from_bits(self.default),
+            // Through its shortest decimal form, so that 0.1 stays 0.1.
+            Scalar::F32 => {
+                f32::from_bits(self.default as u32).to_string().parse().unwrap_or(f64::NAN)
+            }
+            Scalar::BF16 => f32::from_bits((self.default as u32) << 16).into(),
+            Scalar::F16 => half(self.default),
+            _ => return format!("{:#04x}", self.default).into(),
+        };
+        if float.is_finite() { float.into() } else { float.to_string().into() }
+    }
+}
+
+/// The value of an IEEE half-precision float.
+fn half(bits: u64) -> f64 {
+    let (exponent, fraction) = ((bits >> 10 & 31) as i32, (bits & 1023) as f64 / 1024.0);
+    let magnitude = match exponent {
+        0 => fraction * 2f64.powi(-14),
+        31 if fraction == 0.0 => f64::INFINITY,
+        31 => f64::NAN,
+        _ => (1.0 + fraction) * 2f64.powi(exponent - 15),
+    };
+    if bits >> 15 == 0 { magnitude } else { -magnitude }
 }
 
 /// A SPIR-V capability.

@@ -117,6 +117,33 @@ pub struct Image {
     pub input_attachment_index: Option<u32>,
 }
 
+impl Image {
+    /// What an image view must be to fit, such as `2D array of float`.
+    pub fn describe(&self) -> String {
+        let shape = match self.dimension {
+            Dimension::D1 => "1D",
+            Dimension::D2 => "2D",
+            Dimension::D3 => "3D",
+            Dimension::Cube => "cube",
+            Dimension::Rect => "rectangle",
+            Dimension::Buffer => "buffer",
+            Dimension::Subpass => "attachment",
+        };
+        let mut text = String::from(if self.multisampled { "multisampled " } else { "" }) + shape;
+        text.extend(self.input_attachment_index.map(|index| format!(" {index}")));
+        text.extend(self.arrayed.then_some(" array"));
+        text += &format!(" of {}", self.sample_type.describe(1, 1));
+        text.extend(self.format_name().map(|format| format!(" as {format}")));
+        text
+    }
+
+    /// SPIR-V's name of its format, if it states one.
+    pub fn format_name(&self) -> Option<String> {
+        let known = rspirv::spirv::ImageFormat::from_u32(self.format);
+        (self.format != 0).then(|| known.map_or(self.format.to_string(), |it| format!("{it:?}")))
+    }
+}
+
 /// One descriptor variable.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Resource {
