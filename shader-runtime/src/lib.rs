@@ -46,6 +46,10 @@ mod specialization;
 mod stage;
 mod variable;
 mod vertex;
+#[cfg(feature = "vulkano-035")]
+pub mod vulkano_035;
+#[cfg(feature = "wgpu-31")]
+pub mod wgpu_31;
 
 pub use bytemuck;
 

@@ -1,0 +1,96 @@
+//! Shader modules and their overrides.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::Error;
+use crate::{Shader, SpecValue, Specialize};
+
+pub(super) const OP_EXECUTION_MODE: u32 = 16;
+const OP_SOURCE_EXTENSION: u32 = 4;
+const OP_FUNCTION: u32 = 54;
+const OP_DECORATE: u32 = 71;
+const SPEC_ID: u32 = 1;
+
+/// The source extension that `shader-build` adds to a module once naga has accepted it.
+const MARK: &[u8] = b"shader-build: wgpu\0\0";
+
+/// What `Device::create_shader_module` takes, labelled with the shader's name.
+///
+/// # Errors
+/// [`Error::NotBuiltForWgpu`].
+pub fn module_descriptor(shader: &Shader) -> Result<wgpu::ShaderModuleDescriptor<'static>, Error> {
+    module_descriptor_from(shader, shader.spirv())
+}
+
+/// As [`module_descriptor`], with other code for the same interface, such as `cargo shader` writes.
+///
+/// # Errors
+/// [`Error::NotBuiltForWgpu`].
+pub fn module_descriptor_from<'a>(
+    shader: &Shader,
+    words: &'a [u32],
+) -> Result<wgpu::ShaderModuleDescriptor<'a>, Error> {
+    let is_mark = |(op, text): (u32, &[u32])| {
+        op == OP_SOURCE_EXTENSION
+            && text.iter().flat_map(|word| word.to_le_bytes()).eq(MARK.iter().copied())
+    };
+    if !declarations(words).any(is_mark) {
+        return Err(Error::NotBuiltForWgpu(shader.name()));
+    }
+    let source = wgpu::ShaderSource::SpirV(words.into());
+    Ok(wgpu::ShaderModuleDescriptor { label: Some(shader.name()), source })
+}
+
+/// The opcode and operands of each instruction before the first function.
+pub(super) fn declarations(words: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
+    let mut rest = words.get(5..).unwrap_or_default();
+    let instructions = core::iter::from_fn(move || {
+        let first = *rest.first()?;
+        let (instruction, after) = rest.split_at_checked((first >> 16) as usize)?;
+        rest = after;
+        Some((first & 0xffff, instruction.get(1..)?))
+    });
+    instructions.take_while(|&(op, _)| op != OP_FUNCTION)
+}
+
+/// Each decoration of an id, followed by its operands.
+pub(super) fn decorations(words: &[u32]) -> impl Iterator<Item = &[u32]> {
+    declarations(words).filter(|&(op, _)| op == OP_DECORATE).filter_map(|(_, rest)| rest.get(1..))
+}
+
+/// The values of specialization constants, as wgpu's pipeline-overridable constants.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides(Vec<(String, f64)>);
+
+impl Overrides {
+    /// The values for one stage. wgpu refuses a constant that a module lacks, so those are left out.
+    pub fn new(shader: &Shader, specialization: &impl Specialize) -> Self {
+        let declares = |id| decorations(shader.spirv()).any(|found| found == [SPEC_ID, id]);
+        let values = specialization.values().filter(|(constant, _)| declares(constant.id()));
+        Self(values.map(|(constant, value)| (constant.id().to_string(), number(value))).collect())
+    }
+
+    /// What `PipelineCompilationOptions::constants` refers to.
+    pub fn constants(&self) -> Vec<(&str, f64)> {
+        self.0.iter().map(|(id, value)| (id.as_str(), *value)).collect()
+    }
+}
+
+fn number(value: SpecValue) -> f64 {
+    match value {
+        SpecValue::Bool(value) => u8::from(value).into(),
+        SpecValue::I8(value) => value.into(),
+        SpecValue::U8(value) => value.into(),
+        SpecValue::I16(value) => value.into(),
+        SpecValue::U16(value) => value.into(),
+        SpecValue::I32(value) => value.into(),
+        SpecValue::U32(value) => value.into(),
+        // Nothing is rounded: naga refuses a shader with a 64-bit integer constant.
+        SpecValue::I64(value) => value as f64,
+        SpecValue::U64(value) => value as f64,
+        SpecValue::F16(value) => value.to_f32().into(),
+        SpecValue::F32(value) => value.into(),
+        SpecValue::F64(value) => value,
+    }
+}
