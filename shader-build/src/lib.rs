@@ -1,17 +1,86 @@
-//! Compiles GLSL and HLSL into SPIR-V and exact Rust types.
+//! Compiles GLSL and HLSL from a build script into SPIR-V and exact Rust types.
+//!
+//! In `build.rs`, this builds every shader under `shaders/`:
+//!
+//! ```no_run
+//! shader_build::build();
+//! ```
+//!
+//! The crate then takes them in with `mod shaders { shader_runtime::include_generated!(); }`, and
+//! `shaders/post/blur.comp` is the module `shaders::post::blur_comp`. Settings go under
+//! `[package.metadata.shaders]` in `Cargo.toml`, or through a [`Builder`].
+//!
+//! # Features
+//! | Feature | What it adds |
+//! | --- | --- |
+//! | `glsl` (default) | The bundled GLSL compiler. |
+//! | `hlsl` | The bundled HLSL compiler. |
+//! | `optimize` | The `optimize` and `validate` settings. |
+//! | `wgpu` | `target = "wgpu"`. |
+//! | `watch` | File watching, for `shader-reload`. |
+//!
+//! With none of them no C++ is built, and installed compilers, `.spv` files and vendored results
+//! still work.
 
 mod bind;
+mod build_script;
+mod cache;
 mod codegen;
 mod compat;
-mod reflect;
-mod report;
-mod spirv;
+mod compiler;
+mod constants;
 mod diagnostic;
+mod files;
+mod limits;
 mod link;
+#[cfg(feature = "macro-call")]
+mod macro_call;
 mod model;
 mod options;
+mod pipeline;
+mod plan;
+mod reflect;
+mod report;
+mod settings;
+mod source;
+mod spirv;
 mod stage;
+mod vendor;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use build_script::{Builder, Error, Overrides, SettingValue};
 pub use diagnostic::{Diagnostic, Severity};
 pub use options::{Compiler, Language, Math, Optimize, Target};
 pub use stage::Stage;
+
+/// Builds the package's shaders with the settings of its manifest. Call it from `build.rs`.
+///
+/// If any shader is broken, it prints all errors and ends the build script. [`Builder::try_build`]
+/// returns them instead.
+pub fn build() {
+    Builder::new().build();
+}
+
+/// What the macro, the reloader and the command are made of. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cache::{Cache, Usage};
+    pub use crate::codegen::Form;
+    #[cfg(feature = "macro-call")]
+    pub use crate::macro_call::MacroCall;
+    pub use crate::pipeline::{Built, JobReport, Module, Origin, Parallelism, Session};
+    pub use crate::plan::{Package, Plan, Profile, Selection};
+    pub use crate::settings::{Entry, Settings, Value};
+    pub use crate::source::Inputs;
+    pub use crate::vendor::{Change, Vendoring};
+
+    pub mod report {
+        pub use crate::report::{json, table};
+    }
+}
+
+/// No lock here guards state that a panic could leave half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -111,7 +111,7 @@ choice! {
 }
 
 /// What is added to the number of each class of HLSL `register`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RegisterShifts {
     /// Constant buffers.
     pub b: u32,
@@ -124,7 +124,7 @@ pub struct RegisterShifts {
 }
 
 /// Everything but the sources that decides what SPIR-V comes out. All of it is in the cache key.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct CompileOptions {
     /// The file's language.
     pub language: Language,
@@ -153,7 +153,7 @@ pub struct CompileOptions {
 }
 
 /// What SPIR-V cannot say about a binding.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BindingHint {
     /// The buffer is bound with a dynamic offset.
     pub dynamic: bool,
@@ -166,7 +166,7 @@ pub struct BindingHint {
 }
 
 /// The settings that shape the generated Rust and leave the SPIR-V alone.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct RustOptions {
     /// The types of vectors and matrices.
     pub math: Math,
@@ -179,7 +179,7 @@ pub struct RustOptions {
 }
 
 /// One value of one axis of a shader's variants.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum VariantValue {
     /// Defined as 1 or 0.
     Bool(bool),

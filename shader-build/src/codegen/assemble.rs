@@ -8,7 +8,7 @@ use crate::Diagnostic;
 
 /// What the Rust is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub enum Form {
     /// A file to include: a tree of modules, `ALL` and `pipelines`.
     File,
     /// The items of a single unit, for the body of a module.

@@ -26,7 +26,8 @@ mod writer;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use assemble::{Form, assemble};
+pub use assemble::Form;
+pub(crate) use assemble::assemble;
 pub(crate) use constants::generate_constants;
 pub(crate) use names::module_path;
 

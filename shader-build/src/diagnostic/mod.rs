@@ -42,6 +42,12 @@ pub(crate) struct Details {
     pub help: Option<String>,
 }
 
+impl Details {
+    pub fn files_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.file.iter_mut().chain(self.included_from.iter_mut().map(|place| &mut place.file))
+    }
+}
+
 /// A line of a file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Place {

@@ -8,6 +8,34 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::{Details, Diagnostic, Severity};
 
 impl Diagnostic {
+    /// Shortens each path that is below `folder`.
+    #[doc(hidden)]
+    pub fn relative_to(mut self, folder: &std::path::Path) -> Self {
+        for file in self.0.files_mut() {
+            if let Ok(below) = std::path::Path::new(file).strip_prefix(folder) {
+                *file = below.to_string_lossy().into();
+            }
+        }
+        self
+    }
+
+    /// The object that `cargo shader` prints for editors.
+    #[doc(hidden)]
+    pub fn to_json(&self) -> serde_json::Value {
+        let Details { severity, message, file, line, column, included_from, notes, help, .. } =
+            &*self.0;
+        let marked = self
+            .0
+            .excerpt
+            .as_ref()
+            .map(|excerpt| excerpt[..marked_span(&self.0, excerpt).end].chars().count() + 1);
+        serde_json::json!({
+            "severity": severity, "message": message, "file": file, "line": line, "column": column,
+            "end_column": marked, "included_from": included_from, "notes": notes, "help": help,
+            "rendered": self.to_string(),
+        })
+    }
+
     /// The text of `Display`, with terminal colours if asked for.
     #[doc(hidden)]
     pub fn render(&self, colour: bool) -> String {

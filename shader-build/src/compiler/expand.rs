@@ -1,0 +1,213 @@
+//! Puts each header that the preprocessor takes in place of its `#include`.
+//!
+//! glslang's C interface follows includes only when it preprocesses to text, which loses columns.
+//! So it preprocesses just to show which includes are taken, and then compiles the sources as they
+//! were written, spliced together with `#line`.
+
+use std::collections::HashSet;
+
+use shader_worker::Header;
+
+use crate::source::{Includes, Request, Source, scan};
+use crate::{Diagnostic, limits};
+
+/// One inclusion of one source.
+struct Node {
+    source: usize,
+    directives: Vec<scan::Include>,
+    /// For each directive that was taken, its index and the node that stands for it, if any.
+    taken: Vec<(usize, Option<usize>)>,
+}
+
+pub(super) struct Expansion<'a, 'b> {
+    includes: &'a mut Includes<'b>,
+    nodes: Vec<Node>,
+    /// The nodes that are open, outermost first.
+    open: Vec<usize>,
+    included_once: HashSet<usize>,
+    followed: usize,
+    bytes: usize,
+    /// Past a limit or in a cycle, nothing more is followed.
+    stopped: bool,
+    pub errors: Vec<Diagnostic>,
+}
+
+impl<'a, 'b> Expansion<'a, 'b> {
+    pub fn new(includes: &'a mut Includes<'b>) -> Self {
+        let content = &includes.sources[0].content;
+        let mentions_include = content.text.contains("include");
+        let directives = if mentions_include { scan::includes(content.code()) } else { Vec::new() };
+        let nodes = vec![Node { source: 0, directives, taken: Vec::new() }];
+        let included_once = includes.once_identity(0).into_iter().collect();
+        Self {
+            includes,
+            nodes,
+            open: vec![0],
+            included_once,
+            followed: 0,
+            bytes: 0,
+            stopped: false,
+            errors: Vec::new(),
+        }
+    }
+
+    pub fn has_includes(&self) -> bool {
+        !self.nodes[0].directives.is_empty()
+    }
+
+    /// The shader's text for the preprocessor.
+    pub fn root_text(&self) -> String {
+        self.tagged(0)
+    }
+
+    /// A node's text with each include's target replaced by the index of its directive.
+    fn tagged(&self, node: usize) -> String {
+        let node = &self.nodes[node];
+        let text = without_pragma_once(&self.includes.sources[node.source]);
+        let (mut tagged, mut copied) = (String::new(), 0);
+        for (index, directive) in node.directives.iter().enumerate() {
+            tagged += &text[copied..directive.span.start];
+            tagged += &format!("include \"{index}\"");
+            copied = directive.span.end;
+        }
+        tagged + &text[copied..]
+    }
+
+    /// Answers the preprocessor. A failure is recorded, and answered with an empty header.
+    pub fn include(&mut self, tag: &str, depth: u32) -> Header {
+        self.open.truncate((depth as usize).max(1));
+        let parent = self.open[self.open.len() - 1];
+        let index = tag.parse().ok().filter(|index| *index < self.nodes[parent].directives.len());
+        let result = match index {
+            _ if self.stopped => Ok(None),
+            Some(index) => self
+                .follow(parent, index)
+                .inspect(|child| self.nodes[parent].taken.push((index, *child))),
+            None => Err(Diagnostic::error(format!("write `#include \"{tag}\"` on one line"))),
+        };
+        match result {
+            Ok(Some(child)) => {
+                self.open.push(child);
+                return Header {
+                    name: line_name(&self.includes.sources[self.nodes[child].source]),
+                    text: self.tagged(child),
+                };
+            }
+            Ok(None) => {}
+            Err(error) => self.errors.push(error),
+        }
+        self.stopped |= self.errors.len() >= limits::MESSAGES;
+        Header { name: "empty".into(), text: String::new() }
+    }
+
+    fn follow(&mut self, parent: usize, index: usize) -> Result<Option<usize>, Diagnostic> {
+        let scan::Include { target, angled, line, .. } =
+            self.nodes[parent].directives[index].clone();
+        let request = Request { includer: self.nodes[parent].source, target, angled };
+        let source = self
+            .includes
+            .resolve(&request, line)?
+            .ok_or_else(|| self.includes.not_found(&request, line))?;
+        if self
+            .includes
+            .once_identity(source)
+            .is_some_and(|identity| !self.included_once.insert(identity))
+        {
+            return Ok(None);
+        }
+        let content = &self.includes.sources[source].content;
+        self.followed += 1;
+        self.bytes += content.text.len();
+        let past_limit = if self.open.len() > limits::INCLUDE_DEPTH {
+            Some(self.too_deep())
+        } else if self.followed > limits::INCLUDE_COUNT {
+            Some(self.includes.too_many())
+        } else {
+            let limit = limits::EXPANDED_BYTES;
+            (self.bytes > limit).then(|| {
+                Diagnostic::error(format!("the includes add up to more than {} MiB", limit >> 20))
+            })
+        };
+        if let Some(error) = past_limit {
+            self.stopped = true;
+            return Err(error);
+        }
+        self.nodes.push(Node {
+            source,
+            directives: scan::includes(content.code()),
+            taken: Vec::new(),
+        });
+        Ok(Some(self.nodes.len() - 1))
+    }
+
+    /// A file may include itself behind a guard, so a cycle is known only by its depth.
+    fn too_deep(&self) -> Diagnostic {
+        let chain: Vec<&Source> =
+            self.open.iter().map(|node| &self.includes.sources[self.nodes[*node].source]).collect();
+        let repeats = |at: &usize| {
+            chain[..*at].iter().any(|earlier| earlier.content.hash == chain[*at].content.hash)
+        };
+        let Some(end) = (1..chain.len()).find(repeats) else {
+            return Diagnostic::error(format!(
+                "includes are nested more than {} deep",
+                limits::INCLUDE_DEPTH
+            ));
+        };
+        let names: Vec<_> = chain[..=end].iter().map(|source| source.name.as_str()).collect();
+        let closer = &self.nodes[self.open[end - 1]];
+        let error = Diagnostic::error(format!("include cycle: {}", names.join(" -> ")))
+            .in_file(&chain[end - 1].name)
+            .with_help("remove one of the includes, or add `#pragma once` to the headers");
+        closer.taken.last().iter().fold(error, |error, (index, _)| {
+            error.at(closer.directives[*index].line, None).about(&closer.directives[*index].target)
+        })
+    }
+
+    /// The whole shader as one text. Before GLSL 3.30, `#line` numbers itself and not the next line.
+    pub fn spliced(&self, line_numbers_itself: bool) -> String {
+        let mut text = String::new();
+        self.splice(0, u32::from(line_numbers_itself), &mut text);
+        text
+    }
+
+    fn splice(&self, index: usize, early: u32, out: &mut String) {
+        let node = &self.nodes[index];
+        let source = &self.includes.sources[node.source];
+        let text = without_pragma_once(source);
+        let name = if index == 0 { "0".to_owned() } else { format!("\"{}\"", line_name(source)) };
+        let mut copied = 0;
+        for (directive, child) in &node.taken {
+            let directive = &node.directives[*directive];
+            // The `#` stays, alone or as the start of `#line`.
+            *out += text.get(copied..directive.span.start).unwrap_or_default();
+            if let Some(child) = child {
+                let header = &self.includes.sources[self.nodes[*child].source];
+                *out += &format!("line {} \"{}\"\n", 1 - early, line_name(header));
+                self.splice(*child, early, out);
+                // The blank line ends a continuation that the header's last line may have.
+                *out += &format!("\n#line {} {name}\n", directive.line - early);
+            }
+            copied = directive.span.end;
+        }
+        *out += &text[copied..];
+    }
+}
+
+/// A source's name as `#line` can hold it.
+pub(super) fn line_name(source: &Source) -> String {
+    source.name.replace(|c: char| c == '"' || c == '\\' || c.is_control(), "_")
+}
+
+/// glslang does not know the pragma and would warn.
+fn without_pragma_once(source: &Source) -> String {
+    let mut text = source.content.text.clone();
+    if text.contains("once") {
+        for pragma in scan::pragma_once(source.content.code()) {
+            let once = pragma.offset + pragma.name.len() + pragma.rest.len()
+                - pragma.rest.trim_start().len();
+            text.replace_range(pragma.offset..pragma.offset + "pragma".len(), "      ");
+            text.replace_range(once..once + "once".len(), "    ");
+        }
+    }
+    text
+}

@@ -1,0 +1,118 @@
+//! Keeps worker processes warm, and replaces those that die.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::thread::{self, ThreadId};
+use std::time::Duration;
+
+use shader_worker::{Executable, Failure, Header, Limits, Reply, Request, Worker};
+
+use super::SymbolTable;
+use crate::{Diagnostic, limits, lock};
+
+/// glslang leaks on some errors, so a worker that serves a long session is retired now and then.
+const CALLS_PER_WORKER: u32 = 4000;
+
+pub(super) struct Pool {
+    executable: Executable,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    idle: Vec<Warm>,
+    /// How to kill each worker that is in a call.
+    busy: HashMap<ThreadId, Box<dyn Fn() + Send>>,
+    shut_down: bool,
+}
+
+struct Warm {
+    worker: Worker,
+    tables: Vec<SymbolTable>,
+    calls: u32,
+    last_used_by: ThreadId,
+}
+
+impl Pool {
+    pub fn new(workers_folder: Option<PathBuf>) -> Self {
+        Self { executable: Executable::new(workers_folder), state: Mutex::default() }
+    }
+
+    /// Sends a request to an idle worker, by choice one that has made `table` already.
+    pub fn call(
+        &self,
+        request: &Request,
+        table: Option<&SymbolTable>,
+        time_limit: Duration,
+        include: &mut dyn FnMut(&str, u32) -> Header,
+    ) -> Result<Reply, Diagnostic> {
+        let thread = thread::current().id();
+        let mut warm = self.take(table, thread)?;
+        warm.last_used_by = thread;
+        {
+            let mut state = lock(&self.state);
+            if state.shut_down {
+                return Err(Diagnostic::error("the compiler was stopped"));
+            }
+            state.busy.insert(thread, Box::new(warm.worker.killer()));
+        }
+        let reply = warm.worker.call(request, time_limit, include);
+        let mut state = lock(&self.state);
+        state.busy.remove(&thread);
+        warm.calls += 1;
+        if reply.is_ok() && warm.calls < CALLS_PER_WORKER && !state.shut_down {
+            warm.tables.extend(table.filter(|table| !warm.tables.contains(table)).cloned());
+            state.idle.push(warm);
+        }
+        reply.map_err(|failure| describe(&failure, time_limit))
+    }
+
+    fn take(&self, table: Option<&SymbolTable>, thread: ThreadId) -> Result<Warm, Diagnostic> {
+        let mut state = lock(&self.state);
+        state.idle.retain(|warm| warm.worker.is_alive());
+        // Another thread's worker may be idle only between two of its jobs.
+        let fit = |warm: &Warm| {
+            (table.is_some_and(|table| warm.tables.contains(table)), warm.last_used_by == thread)
+        };
+        if let Some(index) = (0..state.idle.len()).max_by_key(|index| fit(&state.idle[*index])) {
+            return Ok(state.idle.remove(index));
+        }
+        drop(state);
+        let worker = self
+            .executable
+            .spawn(Limits { memory_mib: limits::WORKER_MEMORY_MIB })
+            .map_err(|error| {
+                Diagnostic::error(format!("cannot start the bundled compiler: {error}")).with_help(
+                    "set SHADER_CACHE_DIR to a writable folder from which programs may run",
+                )
+            })?;
+        Ok(Warm { worker, tables: Vec::new(), calls: 0, last_used_by: thread })
+    }
+
+    #[cfg(feature = "watch")]
+    pub fn shut_down(&self) {
+        let mut state = lock(&self.state);
+        state.shut_down = true;
+        state.idle.clear();
+        state.busy.values().for_each(|kill| kill());
+    }
+}
+
+fn describe(failure: &Failure, time_limit: Duration) -> Diagnostic {
+    match failure {
+        Failure::TimedOut => super::timed_out("the compiler", time_limit),
+        Failure::OutOfMemory => Diagnostic::error(format!(
+            "the compiler took more than {} MiB of memory on this file",
+            limits::WORKER_MEMORY_MIB
+        ))
+        .with_help("look for a macro or an array that grows without bound"),
+        Failure::Crashed(status) => {
+            let error = Diagnostic::error("the compiler crashed on this file")
+                .with_help("look for a syntax error in what changed last");
+            status
+                .iter()
+                .fold(error, |error, status| error.with_note(format!("it ended with {status}")))
+        }
+    }
+}

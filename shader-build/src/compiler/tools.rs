@@ -1,0 +1,56 @@
+//! Legalises, optimises and validates a module with the bundled SPIRV-Tools.
+
+use shader_worker::{Header, Request, Status, Tools};
+
+use super::bundled::OTHER_COMPILERS;
+use super::glslang_log::shorten;
+use super::{SymbolTable, pool::Pool};
+use crate::options::Choice;
+use crate::plan::Job;
+use crate::{Compiler, Diagnostic, Language, Optimize, spirv};
+
+pub(super) const AVAILABLE: bool = cfg!(any(feature = "optimize", feature = "hlsl"));
+
+/// The module to ship, if it is not `words`. `table` only keeps a job on the worker that it began on.
+pub(super) fn run(
+    pool: &Pool,
+    job: &Job,
+    table: Option<&SymbolTable>,
+    words: &[u32],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Option<Vec<u32>>, Diagnostic> {
+    let options = &job.options;
+    let legalize = options.language == Language::Hlsl && options.compiler == Compiler::Bundled;
+    let optimizes = options.optimize != Optimize::None;
+    if !(legalize || optimizes || options.validate) {
+        return Ok(None);
+    }
+    let request = Request::Tools(Tools {
+        spirv: bytemuck::cast_slice(words).to_vec(),
+        target: options.target.for_compiler().word().into(),
+        legalize,
+        optimize: options.optimize.word().into(),
+        strip: optimizes && !options.debug_info,
+    });
+    let reply = pool.call(&request, table, job.time_limit(), &mut |_, _| Header::default())?;
+    let cause = shorten(reply.log.trim());
+    match reply.status {
+        Status::Done => {
+            Ok(Some(spirv::words_from_bytes(&reply.output)?).filter(|shipped| shipped != words))
+        }
+        Status::TooNew if !legalize => {
+            let message = "the module is neither optimised nor validated: it uses a capability newer than the bundled SPIRV-Tools";
+            warnings.push(Diagnostic::warning(message).with_note(cause));
+            Ok(None)
+        }
+        _ if legalize => {
+            Err(Diagnostic::error("the bundled compiler cannot make valid SPIR-V of this file")
+                .with_note(cause)
+                .with_help(OTHER_COMPILERS))
+        }
+        _ => {
+            Err(Diagnostic::error(format!("the module is not valid for {}", options.target.word()))
+                .with_note(cause))
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Gathers the units that pipelines connect into groups.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Group, Package, Pipeline, Unit};
+use crate::Diagnostic;
+use crate::settings::suggest;
+
+/// Splits `post/bloom.hlsl:vs_main`.
+fn split(stage: &str) -> (&str, Option<&str>) {
+    stage.rsplit_once(':').map_or((stage, None), |(label, entry)| (label, Some(entry)))
+}
+
+/// The files that pipelines connect to `labels`, at any distance, and are not among them.
+pub(super) fn mates<'a>(package: &'a Package, labels: &[&str]) -> Vec<&'a str> {
+    let mut mates = Vec::new();
+    loop {
+        let is_known = |label: &&str| labels.contains(label) || mates.contains(label);
+        let files = |stages: &'a Vec<String>| stages.iter().map(|stage| split(stage).0);
+        let mut connected = package
+            .settings
+            .pipelines
+            .values()
+            .filter(|stages| files(stages).any(|label| is_known(&label)))
+            .flat_map(files);
+        match connected.find(|label| !is_known(label)) {
+            Some(label) => mates.push(label),
+            None => return mates,
+        }
+    }
+}
+
+/// Makes the groups. A stage whose file is in `refused` has had its error.
+pub(super) fn group(
+    package: &Package,
+    units: Vec<Unit>,
+    pipelines: &[(&String, &Vec<String>)],
+    refused: &BTreeSet<String>,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<Group> {
+    // Each unit's group is known by its lowest unit.
+    let mut leaders: Vec<usize> = (0..units.len()).collect();
+    let mut resolved = Vec::new();
+    for (name, stages) in pipelines {
+        if stages.iter().any(|stage| refused.contains(split(stage).0)) {
+            continue;
+        }
+        match stages
+            .iter()
+            .map(|stage| find_stage(&units, name, stage))
+            .collect::<Result<Vec<_>, _>>()
+        {
+            Ok(stages) => {
+                let stages = stages.concat();
+                let joined: BTreeSet<usize> =
+                    stages.iter().map(|(unit, _)| leaders[*unit]).collect();
+                let leader = joined.first().copied().unwrap_or_default();
+                leaders.iter_mut().filter(|old| joined.contains(old)).for_each(|old| *old = leader);
+                resolved.push((leader, *name, stages));
+            }
+            Err(error) => {
+                errors.push(error.in_file(package.root.join("Cargo.toml").to_string_lossy()))
+            }
+        }
+    }
+
+    let mut groups: BTreeMap<usize, Group> = BTreeMap::new();
+    let mut first_jobs = Vec::new();
+    for (unit, leader) in units.into_iter().zip(&leaders) {
+        let group = groups.entry(*leader).or_insert_with(|| Group {
+            root: package.root.clone(),
+            has_manifest: package.has_manifest,
+            units: Vec::new(),
+            pipelines: Vec::new(),
+        });
+        first_jobs.push(group.units.iter().map(|unit| unit.jobs.len()).sum::<usize>());
+        group.units.push(unit);
+    }
+    for (unit, name, stages) in resolved {
+        let number = |(unit, jobs): &(usize, Vec<usize>)| {
+            jobs.iter().map(|job| first_jobs[*unit] + job).collect()
+        };
+        let pipeline = Pipeline { name: name.clone(), stages: stages.iter().map(number).collect() };
+        groups.entry(leaders[unit]).and_modify(|group| group.pipelines.push(pipeline));
+    }
+    groups.into_values().collect()
+}
+
+/// The unit and its jobs for each entry point that `stage` names: all of them, if it names none.
+fn find_stage(
+    units: &[Unit],
+    pipeline: &str,
+    stage: &str,
+) -> Result<Vec<(usize, Vec<usize>)>, Diagnostic> {
+    let (label, entry) = split(stage);
+    let shaders = || units.iter().enumerate().filter(|(_, unit)| !unit.is_constants);
+    let Some((index, unit)) = shaders().find(|(_, unit)| unit.label == label) else {
+        let error = Diagnostic::error(format!(
+            "the pipeline `{pipeline}` lists `{label}`, which is not a shader"
+        ))
+        .with_note("a pipeline's paths start at the shader folder");
+        return Err(suggest(
+            error,
+            label,
+            &shaders().map(|(_, unit)| unit.label.as_str()).collect::<Vec<_>>(),
+        ));
+    };
+    let mut entries: Vec<&str> = unit.jobs.iter().map(|job| job.entry_name()).collect();
+    entries.dedup();
+    if let Some(entry) = entry.filter(|entry| !entries.contains(entry)) {
+        let message = format!(
+            "the pipeline `{pipeline}` lists `{stage}`, but `{label}` has no entry point `{entry}`"
+        );
+        return Err(suggest(Diagnostic::error(message), entry, &entries));
+    }
+    let jobs_of = |name: &str| {
+        (0..unit.jobs.len()).filter(|job| unit.jobs[*job].entry_name() == name).collect()
+    };
+    Ok(entries
+        .into_iter()
+        .filter(|name| entry.is_none_or(|entry| entry == *name))
+        .map(|name| (index, jobs_of(name)))
+        .collect())
+}

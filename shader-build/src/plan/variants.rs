@@ -1,0 +1,70 @@
+//! Expands a shader's axes into its variants.
+
+use crate::options::{Variant, VariantValue};
+use crate::settings::Layer;
+use crate::{Diagnostic, limits};
+
+/// Every combination that is not ruled out, the last axis changing fastest.
+pub(super) fn expand(layer: &Layer) -> Result<Vec<Variant>, Diagnostic> {
+    let limit = layer.max_variants.map_or(limits::VARIANTS, u64::from);
+    let count = layer
+        .variants
+        .iter()
+        .fold(1_u64, |count, (_, values)| count.saturating_mul(values.len() as u64));
+    if count > limit {
+        let count = if count == u64::MAX { "too many".to_owned() } else { count.to_string() };
+        let error = Diagnostic::error(format!(
+            "the variants make {count} combinations, and the limit is {limit}"
+        ));
+        return Err(
+            error.with_help("raise `max-variants`, or turn an axis into a specialization constant")
+        );
+    }
+    for (axis, value) in
+        layer.exclude_variants.iter().flatten().filter(|_| !layer.variants.is_empty())
+    {
+        if !layer.variants.iter().any(|(name, values)| name == axis && values.contains(value)) {
+            let message = format!(
+                "`exclude-variants` names {axis} = {value}, which is not among the variants"
+            );
+            return Err(Diagnostic::error(message));
+        }
+    }
+
+    let mut variants = vec![Variant::new()];
+    for (axis, values) in &layer.variants {
+        let extend = |variant: &Variant, value: &VariantValue| {
+            [&variant[..], &[(axis.clone(), value.clone())]].concat()
+        };
+        variants = variants
+            .iter()
+            .flat_map(|variant| values.iter().map(|value| extend(variant, value)))
+            .collect();
+    }
+    let is_excluded = |variant: &Variant| {
+        layer.exclude_variants.iter().any(|rule| rule.iter().all(|value| variant.contains(value)))
+    };
+    variants.retain(|variant| !is_excluded(variant));
+    if variants.is_empty() {
+        return Err(Diagnostic::error("`exclude-variants` rules out every combination"));
+    }
+    Ok(variants)
+}
+
+/// The distinct words of all axes, in order.
+pub(super) fn words(layer: &Layer) -> Vec<String> {
+    let mut words = Vec::new();
+    for value in layer.variants.iter().flat_map(|(_, values)| values) {
+        if let VariantValue::Word(word) = value
+            && !words.contains(word)
+        {
+            words.push(word.clone());
+        }
+    }
+    words
+}
+
+/// `SKINNED = true, QUALITY = LOW`.
+pub(crate) fn describe(variant: &Variant) -> String {
+    variant.iter().map(|(axis, value)| format!("{axis} = {value}")).collect::<Vec<_>>().join(", ")
+}

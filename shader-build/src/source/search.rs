@@ -1,0 +1,168 @@
+//! Where an `#include` is looked for, and how names map to paths.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Inputs, Libraries};
+use crate::files;
+
+/// The places that the settings name. It holds an absolute path only where the user gave one.
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+pub(crate) struct SearchPath {
+    /// Include folders as the settings spell them, and then the shader folder.
+    pub folders: Vec<String>,
+    /// The header folders of dependencies that Cargo told us about, by crate name.
+    pub libraries: BTreeMap<String, String>,
+    /// The folder of vendored results, if the package has one.
+    pub vendored: Option<String>,
+}
+
+/// A search path in one package on this machine.
+#[derive(Clone)]
+pub(crate) struct Search<'a> {
+    root: &'a Path,
+    spec: &'a SearchPath,
+    /// `None` outside a package.
+    libraries: Option<&'a Libraries>,
+    packaged: OnceLock<bool>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(root: &'a Path, spec: &'a SearchPath, libraries: Option<&'a Libraries>) -> Self {
+        Self { root, spec, libraries, packaged: OnceLock::new() }
+    }
+
+    /// The names that `target` could mean, in the order in which they are tried.
+    pub fn candidates(&self, includer: &str, target: &str, angled: bool) -> Vec<String> {
+        let target = target.replace('\\', "/");
+        if Path::new(&target).has_root() {
+            return vec![target];
+        }
+        let beside = self.join(includer.rsplit_once('/').map_or("", |(folder, _)| folder), &target);
+        let mut names: Vec<_> = (!angled).then(|| beside.clone()).into_iter().collect();
+        for (index, folder) in self.spec.folders.iter().enumerate() {
+            let absolute = Path::new(folder).has_root();
+            names.push(self.join(
+                &if absolute { format!("<include {index}>") } else { folder.clone() },
+                &target,
+            ));
+        }
+        if let Some((library, rest)) = target.split_once('/')
+            && super::scan::is_identifier(&library.replace('-', "_"))
+        {
+            names.push(self.join(&format!("<{}>", library.replace('-', "_")), rest));
+        }
+        names.push(beside);
+        let mut seen = std::collections::BTreeSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        names
+    }
+
+    /// Joins two names. `..` cancels a part unless that is a base or a symlink.
+    pub fn join(&self, folder: &str, relative: &str) -> String {
+        let mut name = String::from(if folder.starts_with('/') { "/" } else { "" });
+        for part in
+            folder.split('/').chain(relative.split('/')).filter(|part| !matches!(*part, "" | "."))
+        {
+            let last = name.rfind('/').map_or(0, |slash| slash + 1);
+            let cancels = part == ".."
+                && !matches!(&name[last..], "" | "..")
+                && split_base(&name[last..]).is_none()
+                && !self
+                    .live_path(&name, &mut Inputs::default())
+                    .is_some_and(|path| path.is_symlink());
+            if cancels {
+                name.truncate(last.saturating_sub(1));
+            } else {
+                if !name.is_empty() && !name.ends_with('/') {
+                    name.push('/');
+                }
+                name.push_str(part);
+            }
+        }
+        name
+    }
+
+    /// The file that `name` stands for, or `None` if it is in a library that we do not have.
+    pub fn path(&self, name: &str, inputs: &mut Inputs) -> Option<PathBuf> {
+        let Some(vendored) = self.spec.vendored.as_ref().filter(|_| is_outside(name)) else {
+            return self.live_path(name, inputs);
+        };
+        let copy = self.root.join(vendored).join(crate::vendor::header_file(name));
+        // A published crate must not change with whatever lies around it or was resolved for it.
+        if *self.packaged.get_or_init(|| is_packaged(self.root)) && copy.is_file() {
+            return Some(copy);
+        }
+        let live = self.live_path(name, inputs);
+        if live.as_ref().and_then(|path| path.parent()).is_some_and(Path::is_dir) || !copy.is_file()
+        {
+            return live;
+        }
+        inputs.absent.extend(live);
+        Some(copy)
+    }
+
+    fn live_path(&self, name: &str, inputs: &mut Inputs) -> Option<PathBuf> {
+        let path = match split_base(name) {
+            None => self.root.join(name),
+            Some((base, rest)) => match base.strip_prefix("include ") {
+                Some(index) => {
+                    Path::new(self.spec.folders.get(index.parse::<usize>().ok()?)?).join(rest)
+                }
+                None => self.library(base, inputs)?.join(rest),
+            },
+        };
+        Some(if name.contains("..") || cfg!(windows) { files::tidy(&path) } else { path })
+    }
+
+    fn library(&self, name: &str, inputs: &mut Inputs) -> Option<PathBuf> {
+        // Manifests come first: Cargo keeps `links` metadata when a workspace is copied or moved.
+        let local = self.libraries.and_then(|libraries| libraries.find(self.root, name, inputs));
+        local.or_else(|| self.spec.libraries.get(name).map(PathBuf::from))
+    }
+}
+
+/// Splits `<base>/rest`.
+fn split_base(name: &str) -> Option<(&str, &str)> {
+    let (base, rest) = name.strip_prefix('<')?.split_once('>')?;
+    let is_base = super::scan::is_identifier(base) || base.starts_with("include ");
+    is_base.then_some((base, if rest.is_empty() { rest } else { rest.strip_prefix('/')? }))
+}
+
+/// Whether `cargo package` would leave the file out for where it lies.
+pub(crate) fn is_outside(name: &str) -> bool {
+    name.starts_with("../") || split_base(name).is_some() || Path::new(name).has_root()
+}
+
+fn is_packaged(root: &Path) -> bool {
+    ["Cargo.toml.orig", ".cargo-checksum.json"].iter().any(|mark| root.join(mark).exists())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes_look_beside_the_file_first_and_angle_brackets_last() {
+        let spec = SearchPath {
+            folders: vec!["../common".into(), "/far".into()],
+            ..SearchPath::default()
+        };
+        let search = Search::new(Path::new("/package"), &spec, None);
+        let others = ["../common/my-lib/b.h", "<include 1>/my-lib/b.h", "<my_lib>/b.h"];
+        let quoted = search.candidates("shaders/a.frag", "my-lib\\b.h", false);
+        assert_eq!(
+            (&*quoted[0], &quoted[1..]),
+            ("shaders/my-lib/b.h", &others.map(String::from)[..])
+        );
+        assert_eq!(
+            search.candidates("shaders/a.frag", "my-lib/b.h", true)[3],
+            "shaders/my-lib/b.h"
+        );
+        assert_eq!(search.candidates("<lib>/a/b.h", "../../c.h", false)[0], "<lib>/../c.h");
+        assert_eq!(search.candidates("a/b.frag", "./../../c.h", false)[0], "../c.h");
+    }
+}
