@@ -1,6 +1,62 @@
-//! The `cargo shader` command.
+//! The `cargo shader` command. This library is its implementation, and has no stable API.
 
-/// Runs the command.
-pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
+mod arguments;
+mod build;
+mod cache;
+mod console;
+mod macro_calls;
+mod reflect;
+mod vendor;
+mod work;
+
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use shader_build::Diagnostic;
+
+/// Why a command did not succeed.
+enum Failure {
+    /// Shaders or settings are wrong. Empty if that has been reported.
+    Errors(Vec<Diagnostic>),
+    /// The command was called wrongly.
+    WrongCall(Vec<Diagnostic>),
+}
+
+impl<T: Into<Vec<Diagnostic>>> From<T> for Failure {
+    fn from(errors: T) -> Self {
+        Self::Errors(errors.into())
+    }
+}
+
+fn wrong_call(message: impl Into<String>) -> Failure {
+    Failure::WrongCall(vec![Diagnostic::error(message)])
+}
+
+#[doc(hidden)]
+pub fn run() -> ExitCode {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    // Cargo passes the name under which it was called.
+    if words.get(1).is_some_and(|word| word == "shader") {
+        words.remove(1);
+    }
+    let arguments = Arguments::parse_from(words);
+    let console = console::Console::new(&arguments);
+    let result = match &arguments.command {
+        Command::Build { shaders, out } => build::run(shaders, out.as_deref(), &console),
+        Command::Check { shaders, .. } => build::run(shaders, None, &console),
+        Command::Reflect { file, flags, json } => reflect::run(file, flags, *json, &console),
+        Command::Vendor { packages, jobs, check, force } => {
+            vendor::run(packages, *jobs, *check, *force, &console)
+        }
+        Command::Cache { action, json } => cache::run(*action, *json),
+    };
+    let (status, errors) = match result {
+        Ok(()) => (0, Vec::new()),
+        Err(Failure::Errors(errors)) => (1, errors),
+        Err(Failure::WrongCall(errors)) => (2, errors),
+    };
+    console.report(&errors);
+    console.finish(status == 0);
+    ExitCode::from(status)
 }

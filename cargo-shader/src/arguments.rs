@@ -1,0 +1,213 @@
+//! The command line.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use shader_build::internal::{Entry, Profile, Value};
+
+/// Builds GLSL and HLSL into SPIR-V and exact Rust types.
+#[derive(Parser)]
+#[command(name = "cargo-shader", bin_name = "cargo shader", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Say for each shader whether it was a cache hit, and if not, why
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+    /// Print only errors and warnings
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile shaders, and write their SPIR-V and Rust
+    Build {
+        #[command(flatten)]
+        shaders: Shaders,
+        /// Write DIR/<path below PATH>.spv and DIR/shaders.rs; without it, only fill the cache
+        #[arg(short, long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
+    /// Compile shaders, and report their errors
+    Check {
+        #[command(flatten)]
+        shaders: Shaders,
+        /// Print one JSON object a line, for editors
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show the interface of a source or a .spv file
+    Reflect {
+        file: PathBuf,
+        #[command(flatten)]
+        flags: Flags,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Store the compiled shaders in the package, so that it builds without a compiler
+    Vendor {
+        #[command(flatten)]
+        packages: Packages,
+        /// How many shaders to compile at once [default: one for each core]
+        #[arg(short, long, value_name = "N")]
+        jobs: Option<NonZero<usize>>,
+        /// Write nothing, and fail if anything is out of date
+        #[arg(long)]
+        check: bool,
+        /// Also replace results that are up to date, as after an upgrade of the compiler
+        #[arg(long)]
+        force: bool,
+    },
+    /// Show or empty the cache
+    Cache {
+        #[command(subcommand)]
+        action: Option<CacheAction>,
+        /// Print JSON
+        #[arg(long, global = true)]
+        json: bool,
+    },
+}
+
+#[derive(Clone, Copy, Subcommand)]
+pub enum CacheAction {
+    /// Show where the cache is and what it holds (the default)
+    Stats,
+    /// Empty the cache
+    Clean,
+}
+
+#[derive(Args)]
+pub struct Shaders {
+    /// Shaders, or folders of them [default: the current package or workspace]
+    #[arg(value_name = "PATH", conflicts_with_all = ["package", "workspace", "manifest_path"])]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub packages: Packages,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Packages")]
+pub struct Packages {
+    /// Work on this package
+    #[arg(short, long, value_name = "NAME")]
+    pub package: Vec<String>,
+    /// Work on every package of the workspace
+    #[arg(long, conflicts_with = "package")]
+    pub workspace: bool,
+    /// The Cargo.toml to start from
+    #[arg(long, value_name = "PATH")]
+    pub manifest_path: Option<PathBuf>,
+}
+
+/// Settings from the command line, which win over a package's own.
+#[derive(Args)]
+#[command(next_help_heading = "Settings")]
+pub struct Flags {
+    /// Look for includes in this folder
+    #[arg(short = 'I', long, value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// Define a macro, as 1 if no value is given
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
+    /// How many shaders to compile at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+    /// vulkan1.0 to vulkan1.4, opengl4.5 or wgpu [default: vulkan1.2]
+    #[arg(long)]
+    target: Option<String>,
+    /// glsl, hlsl or slang, for files whose extension does not say
+    #[arg(long)]
+    language: Option<String>,
+    /// vertex, fragment, compute, ...
+    #[arg(long)]
+    stage: Option<String>,
+    /// An entry point; may be repeated
+    #[arg(long, value_name = "NAME[=STAGE]")]
+    entry: Vec<String>,
+    /// bundled, glslc, dxc or slangc
+    #[arg(long)]
+    compiler: Option<String>,
+    /// none, size or performance
+    #[arg(long, value_name = "LEVEL")]
+    optimize: Option<String>,
+    /// Validate each module
+    #[arg(long)]
+    validate: bool,
+    /// Put sources and line numbers into the modules
+    #[arg(long)]
+    debug_info: bool,
+    /// Give free bindings and locations to whatever has none
+    #[arg(long)]
+    auto_bind: bool,
+    /// Use glslang's relaxed Vulkan rules
+    #[arg(long)]
+    relaxed: bool,
+    /// Use a package's `release` settings and not its `debug` ones
+    #[arg(long)]
+    release: bool,
+}
+
+impl Flags {
+    pub fn profile(&self) -> Profile {
+        if self.release { Profile::Release } else { Profile::Debug }
+    }
+
+    /// The flags as the manifest would spell them, so that one reader checks both.
+    pub fn settings(&self) -> Vec<Entry> {
+        let pair = |text: &str, default: &str| {
+            let (name, value) = text.split_once('=').unwrap_or((text, default));
+            Entry::new(name, value.into())
+        };
+        let words = [
+            ("target", &self.target),
+            ("language", &self.language),
+            ("stage", &self.stage),
+            ("compiler", &self.compiler),
+            ("optimize", &self.optimize),
+        ];
+        let switches = [
+            ("validate", self.validate),
+            ("debug-info", self.debug_info),
+            ("auto-bind", self.auto_bind),
+            ("relaxed", self.relaxed),
+        ];
+
+        let mut entries: Vec<_> = words
+            .iter()
+            .filter_map(|(key, word)| Some(Entry::new(*key, word.as_deref()?.into())))
+            .collect();
+        entries.extend(
+            switches
+                .iter()
+                .filter(|(_, on)| *on)
+                .map(|(key, _)| Entry::new(*key, Value::Bool(true))),
+        );
+        entries.extend(
+            self.define
+                .iter()
+                .map(|define| Entry::new("defines", Value::Table(vec![pair(define, "1")]))),
+        );
+        for folder in &self.include {
+            let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.clone());
+            entries.push(Entry::new("include", Value::Text(folder.to_string_lossy().into())));
+        }
+        if self.entry.iter().any(|entry| entry.contains('=')) {
+            let stage = self.stage.as_deref().unwrap_or_default();
+            entries.push(Entry::new(
+                "entry-points",
+                Value::Table(self.entry.iter().map(|entry| pair(entry, stage)).collect()),
+            ));
+        } else if !self.entry.is_empty() {
+            entries.push(Entry::new(
+                "entry-points",
+                Value::List(self.entry.iter().map(|entry| entry.as_str().into()).collect()),
+            ));
+        }
+        entries
+    }
+}

@@ -1,0 +1,100 @@
+//! All that the command prints. A closed pipe is no error.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use shader_build::Diagnostic;
+
+use crate::arguments::{Arguments, Command};
+
+pub struct Console {
+    pub verbose: bool,
+    quiet: bool,
+    /// Diagnostics go to standard output, as JSON.
+    json: bool,
+    is_terminal: bool,
+    colour: bool,
+    folder: PathBuf,
+    /// When progress is next due, and whether a line of it is on the terminal.
+    progress: Mutex<(Instant, bool)>,
+}
+
+impl Console {
+    pub fn new(arguments: &Arguments) -> Self {
+        let is_terminal = io::stderr().is_terminal();
+        Self {
+            verbose: arguments.verbose,
+            quiet: arguments.quiet,
+            json: matches!(arguments.command, Command::Check { json: true, .. }),
+            is_terminal,
+            colour: is_terminal
+                && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+            folder: std::env::current_dir().unwrap_or_default(),
+            progress: Mutex::new((Instant::now() + Duration::from_millis(500), false)),
+        }
+    }
+
+    /// A line about how the work goes.
+    pub fn status(&self, line: impl Display) {
+        if !self.quiet {
+            self.error_line(line);
+        }
+    }
+
+    pub fn report(&self, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics {
+            if self.json {
+                let mut object = diagnostic.to_json();
+                object["event"] = "diagnostic".into();
+                print(object);
+            } else {
+                self.error_line(
+                    diagnostic.clone().relative_to(&self.folder).render(self.colour) + "\n",
+                );
+            }
+        }
+    }
+
+    pub fn finish(&self, success: bool) {
+        if self.json {
+            print(serde_json::json!({ "event": "finished", "success": success }));
+        }
+    }
+
+    /// Shows how far a long build is: in place on a terminal, and now and then in a log.
+    pub fn progress(&self, done: usize, total: usize, name: &str) {
+        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.quiet || Instant::now() < progress.0 {
+            return;
+        }
+        let (pause, start, end) =
+            if self.is_terminal { (100, "\r\x1b[K", "") } else { (2000, "", "\n") };
+        *progress = (Instant::now() + Duration::from_millis(pause), self.is_terminal);
+        let name: String = name.escape_debug().take(50).collect();
+        _ = write!(terminal(), "{start}compiling {done}/{total}: {name}{end}");
+    }
+
+    fn error_line(&self, line: impl Display) {
+        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        let erase = if std::mem::take(&mut progress.1) { "\r\x1b[K" } else { "" };
+        _ = writeln!(terminal(), "{erase}{line}");
+    }
+}
+
+/// A line of the command's result.
+pub fn print(line: impl Display) {
+    _ = writeln!(io::stdout(), "{line}");
+}
+
+/// `1 shader`, `2 shaders`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Standard error, with escape codes made to work on Windows.
+fn terminal() -> impl Write {
+    anstream::AutoStream::always(io::stderr().lock())
+}

@@ -1,0 +1,109 @@
+//! Finds what a command is to work on: the paths that it was given, or packages.
+
+use std::num::NonZero;
+use std::path::Path;
+
+use cargo_metadata::{DependencyKind, MetadataCommand};
+use shader_build::Diagnostic;
+use shader_build::internal::{Cache, Package, Parallelism, Selection, Session};
+
+use crate::arguments::{Flags, Packages, Shaders};
+use crate::{Failure, macro_calls, wrong_call};
+
+/// The shaders of one package, or of all the paths.
+pub struct Work {
+    /// The package's name, or empty for paths.
+    pub name: String,
+    /// What goes into one generated file.
+    pub files: Vec<(Package, Selection)>,
+    /// The package's calls of `include_shader!`.
+    pub macro_calls: Vec<(Package, Selection)>,
+}
+
+pub fn session(jobs: Option<NonZero<usize>>) -> Session {
+    Session::new("cargo-shader", Cache::from_env(), Parallelism::threads(jobs))
+        .resolving_dependencies()
+}
+
+pub fn find(shaders: &Shaders) -> Result<Vec<Work>, Failure> {
+    if shaders.paths.is_empty() {
+        return in_packages(&shaders.packages, Some(&shaders.flags));
+    }
+    let files =
+        shaders.paths.iter().map(|path| at_path(path, &shaders.flags)).collect::<Result<_, _>>()?;
+    Ok(vec![Work { name: String::new(), files, macro_calls: Vec::new() }])
+}
+
+pub fn at_path(path: &Path, flags: &Flags) -> Result<(Package, Selection), Failure> {
+    if !path.exists() {
+        return Err(wrong_call(format!("there is no file or folder `{}`", path.display())));
+    }
+    let (mut package, name) = Package::around(path)?;
+    package.settings.override_with(&flags.settings()).map_err(Failure::WrongCall)?;
+    Ok((package, Selection::Path(name)))
+}
+
+pub fn in_packages(wanted: &Packages, flags: Option<&Flags>) -> Result<Vec<Work>, Failure> {
+    let mut command = MetadataCommand::new();
+    wanted.manifest_path.iter().for_each(|manifest| _ = command.manifest_path(manifest));
+    let metadata = command.no_deps().exec().map_err(|error| {
+        let cause = match error {
+            cargo_metadata::Error::CargoMetadata { stderr } => {
+                stderr.trim().trim_start_matches("error: ").to_owned()
+            }
+            other => other.to_string(),
+        };
+        Failure::WrongCall(
+            Diagnostic::error(cause)
+                .with_help("run this in a Cargo package, or give it paths of shaders")
+                .into(),
+        )
+    })?;
+    let members = metadata.workspace_packages();
+    if let Some(unknown) =
+        wanted.package.iter().find(|name| members.iter().all(|member| member.name != **name))
+    {
+        return Err(wrong_call(format!("the workspace has no package `{unknown}`")));
+    }
+    // Cargo's default is the package that we are in. At the root, that means the workspace.
+    let defaults = metadata.workspace_default_packages();
+    let is_in_member = matches!(&defaults[..], [only] if only.manifest_path.parent() != Some(&metadata.workspace_root));
+    let is_wanted = |member: &&cargo_metadata::Package| match &wanted.package[..] {
+        [] => wanted.workspace || !is_in_member || defaults[0].id == member.id,
+        names => names.iter().any(|name| member.name == *name),
+    };
+
+    let mut all = Vec::new();
+    for member in members.iter().copied().filter(is_wanted) {
+        let root = member.manifest_path.parent().unwrap_or(&member.manifest_path).as_std_path();
+        let mut package = Package::open(root)?;
+        if let Some(flags) = flags {
+            package.settings.override_with(&flags.settings()).map_err(Failure::WrongCall)?;
+        }
+        let depends_on = |name: &str, is_for_script: bool| {
+            member.dependencies.iter().any(|dependency| {
+                dependency.name == name
+                    && (dependency.kind == DependencyKind::Build) == is_for_script
+            })
+        };
+        let uses_macro = depends_on("shader-macros", false);
+        // The files of a package that only uses the macro may need the arguments of their calls.
+        let uses_folder = depends_on("shader-build", true)
+            || (!uses_macro && root.join(package.settings.dir()).is_dir());
+        let calls = if uses_macro { macro_calls::in_package(root) } else { Vec::new() };
+        let macro_calls = calls
+            .iter()
+            .map(|call| call.apply_to(package.clone()))
+            .collect::<Result<Vec<_>, _>>()?;
+        if uses_folder || !macro_calls.is_empty() {
+            let files = uses_folder.then_some((package, Selection::All)).into_iter().collect();
+            all.push(Work { name: member.name.to_string(), files, macro_calls });
+        }
+    }
+    if all.is_empty() {
+        let error = Diagnostic::error("found no package with shaders")
+            .with_help("put them in `shaders/`, or give their paths");
+        return Err(Failure::WrongCall(error.into()));
+    }
+    Ok(all)
+}
