@@ -45,7 +45,7 @@ pub enum Storage {
 /// The declarations outside functions, and the parameters of functions.
 #[derive(Default)]
 pub struct Declarations<'s> {
-    tokens: Vec<&'s str>,
+    pub tokens: Vec<&'s str>,
     globals: BTreeMap<(Storage, String), Declaration>,
     /// Names without their namespace, and parameters: whatever a global of the name outranks.
     others: BTreeMap<&'s str, Declaration>,

@@ -5,12 +5,14 @@ mod check;
 mod declarations;
 mod locations;
 pub mod numbers;
+mod push_constants;
 mod tokens;
 
 use serde::{Deserialize, Serialize};
 
 pub use check::check;
 use declarations::Declarations;
+pub use push_constants::spell_push_constants_for_glslang;
 
 use crate::Diagnostic;
 use crate::options::{CompileOptions, Language};
@@ -61,6 +63,7 @@ pub fn assign(
     let mut automatic = Automatic::default();
     let Some(text) = preprocessed.filter(|_| needs_source(options)) else { return Ok(automatic) };
     let source = Declarations::scan(text, options.language == Language::Hlsl);
+    push_constants::restore(words, &source.tokens)?;
     let (reader, mut patch) = (Reader::new(words)?, Patch::new());
     automatic.bindings = bindings::assign(&reader, &source, options, &mut patch)?;
     // HLSL's compilers number inputs and outputs themselves, in the order of declaration.

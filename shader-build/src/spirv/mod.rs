@@ -151,3 +151,21 @@ pub fn decorate(
     words.splice(end..end, added);
     Ok(())
 }
+
+/// Changes the name of an id that has one.
+pub fn rename(words: &mut Vec<u32>, id: u32, name: &str) -> Result<(), Diagnostic> {
+    let old = instructions(words)?.find(|it| it.op == Op::Name && it.operands.first() == Some(&id));
+    if let Some(range) = old.map(|old| old.offset..old.end()) {
+        words.splice(range, encode(Op::Name, &[&[id], &string_words(name)[..]].concat()));
+    }
+    Ok(())
+}
+
+/// The words of a literal string, which ends in at least one zero byte.
+pub fn string_words(text: &str) -> Vec<u32> {
+    let mut words = vec![0; text.len() / 4 + 1];
+    for (index, byte) in text.bytes().enumerate() {
+        words[index / 4] |= u32::from(byte) << (index % 4 * 8);
+    }
+    words
+}
