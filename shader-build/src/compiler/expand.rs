@@ -199,7 +199,7 @@ pub(super) fn line_name(source: &Source) -> String {
 }
 
 /// glslang does not know the pragma and would warn.
-fn without_pragma_once(source: &Source) -> String {
+pub(super) fn without_pragma_once(source: &Source) -> String {
     let mut text = source.content.text.clone();
     if text.contains("once") {
         for pragma in scan::pragma_once(source.content.code()) {
