@@ -7,7 +7,7 @@ use super::pool::Pool;
 use super::{Compilers, Invocation, Raw, debug_source, glslang_log, no_entry_point};
 use crate::options::Choice;
 use crate::source::{Includes, scan};
-use crate::{Diagnostic, Language, Stage, spirv};
+use crate::{Diagnostic, Language, Stage, bind, spirv};
 
 pub(super) const OTHER_COMPILERS: &str = "the bundled compiler knows only part of HLSL: set `compiler = \"dxc\"` or `compiler = \"slangc\"` for this file";
 
@@ -157,6 +157,9 @@ fn prepare(
         expansion.spliced(has_includes && !hlsl && line_numbers_itself(shader.content.code()));
     if has_includes && !hlsl {
         input.preamble += "#extension GL_GOOGLE_cpp_style_line_directive : enable\n";
+    }
+    if hlsl {
+        input.text = bind::spell_push_constants_for_glslang(input.text);
     }
     Ok((input, preprocessed))
 }

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use rspirv::spirv::SourceLanguage;
 
 use crate::Diagnostic;
-use crate::spirv::{self, HEADER_WORDS, Op, encode, literal};
+use crate::spirv::{self, HEADER_WORDS, Op, encode, string_words};
 
 /// An instruction holds at most 65,535 words.
 const BYTES_PER_INSTRUCTION: usize = 4 * 65_000;
@@ -41,7 +41,7 @@ pub(super) fn embed(words: &mut Vec<u32>, sources: &[(String, &str)]) -> Result<
 
     let mut added = Vec::new();
     for (name, text) in sources {
-        let name = literal(name);
+        let name = string_words(name);
         // A compiler may make several strings of one name, or none for a file without code.
         let named = || strings.iter().filter(|(_, string)| *string == name).map(|(id, _)| *id);
         let mut ids: Vec<_> = named().filter(|id| in_lines.contains(id)).collect();
@@ -66,7 +66,7 @@ fn append_source(out: &mut Vec<u32>, operands: &[u32], mut text: &str) {
     let (mut op, mut operands) = (Op::Source, operands);
     while !text.is_empty() {
         let (part, rest) = text.split_at(text.floor_char_boundary(BYTES_PER_INSTRUCTION));
-        out.extend(encode(op, &[operands, &literal(part)].concat()));
+        out.extend(encode(op, &[operands, &string_words(part)].concat()));
         (op, operands, text) = (Op::SourceContinued, &[], rest);
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn write(constants: &[Constant]) -> Vec<u32> {
     let mut names = Vec::new();
     for constant in constants {
         let id = declarations.constant(constant.scalar, &constant.components);
-        names.extend(encode(Op::Name, &[vec![id], spirv::literal(&constant.name)].concat()));
+        names.extend(encode(Op::Name, &[vec![id], spirv::string_words(&constant.name)].concat()));
     }
     let widths = constants.iter().filter_map(|constant| capability(constant.scalar));
     let capabilities: BTreeSet<_> =
@@ -48,7 +48,7 @@ pub(super) fn write(constants: &[Constant]) -> Vec<u32> {
         encode(Op::MemoryModel, &[AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32]),
         encode(
             Op::EntryPoint,
-            &[vec![ExecutionModel::GLCompute as u32, main], spirv::literal("main")].concat(),
+            &[vec![ExecutionModel::GLCompute as u32, main], spirv::string_words("main")].concat(),
         ),
         encode(Op::ExecutionMode, &[main, ExecutionMode::LocalSize as u32, 1, 1, 1]),
         names,

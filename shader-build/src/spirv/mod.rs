@@ -122,13 +122,6 @@ pub fn string(operands: &[u32]) -> (String, &[u32]) {
     (String::from_utf8_lossy(&bytes).into_owned(), rest)
 }
 
-/// The words of a literal string: UTF-8, ended and padded with zeros.
-pub fn literal(text: &str) -> Vec<u32> {
-    let mut bytes = text.as_bytes().to_vec();
-    bytes.resize(bytes.len() / 4 * 4 + 4, 0);
-    bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect()
-}
-
 /// The words of an instruction.
 pub fn encode(op: Op, operands: &[u32]) -> Vec<u32> {
     [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat()

@@ -127,7 +127,7 @@ fn packoffset_places_members() {
         float2 range : packoffset(c3.z); };\nfloat4 main() : SV_Target { return colour * near * range.y; }";
     let project = project("", &[("fog.frag.hlsl", source)]);
     let block = &reflect(&project, "shaders/fog.frag.hlsl")["bindings"][0]["block"];
-    assert_eq!((offsets(block), &block["size"]), ("near@4 colour@16 range@56".into(), &64.into()));
+    assert_eq!((offsets(block), &block["size"]), ("colour@16 near@4 range@56".into(), &64.into()));
 }
 
 #[test]

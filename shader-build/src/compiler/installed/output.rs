@@ -36,7 +36,7 @@ pub(super) fn finish(words: &[u32], job: &Job, staged: &Staged) -> Result<Vec<u3
             (Op::EntryPoint, [model, _, rest @ ..]) if instruction.offset == entry.offset => {
                 let operands = [
                     &[*model, function],
-                    &*spirv::literal(job.entry_name()),
+                    &*spirv::string_words(job.entry_name()),
                     spirv::string(rest).1,
                 ];
                 out.extend(spirv::encode(Op::EntryPoint, &operands.concat()));
@@ -47,7 +47,8 @@ pub(super) fn finish(words: &[u32], job: &Job, staged: &Staged) -> Result<Vec<u3
             (Op::ModuleProcessed, _) => {}
             (Op::String, [id, text @ ..]) => {
                 let operands =
-                    [vec![*id], spirv::literal(&restore(&spirv::string(text).0, staged))].concat();
+                    [vec![*id], spirv::string_words(&restore(&spirv::string(text).0, staged))]
+                        .concat();
                 let fits = operands.len() < usize::from(u16::MAX);
                 out.extend(if fits {
                     spirv::encode(Op::String, &operands)

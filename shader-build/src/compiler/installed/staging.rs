@@ -11,7 +11,7 @@ use super::imports;
 use super::process::Folder;
 use crate::compiler::expand::without_pragma_once;
 use crate::source::{Includes, Request, Source, scan};
-use crate::{Compiler, Diagnostic, Language};
+use crate::{Compiler, Diagnostic, Language, bind};
 
 const SOURCE: &str = "shader_source_";
 /// A file that includes a source on some condition.
@@ -116,6 +116,9 @@ impl Staged {
                 copied = span.end;
             }
             text += &original[copied..];
+            if (compiler, language) == (Compiler::Glslc, Language::Hlsl) {
+                text = bind::spell_push_constants_for_glslang(text);
+            }
             staged.folder.write(&file(index), &text)?;
             staged.files.push((source.clone(), text));
         }
