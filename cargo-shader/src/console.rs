@@ -67,7 +67,7 @@ impl Console {
     /// Shows how far a long build is: in place on a terminal, and now and then in a log.
     pub fn progress(&self, done: usize, total: usize, name: &str) {
         let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.quiet || Instant::now() < progress.0 {
+        if self.quiet || done == total || Instant::now() < progress.0 {
             return;
         }
         let (pause, start, end) =

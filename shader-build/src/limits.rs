@@ -14,7 +14,12 @@ pub(crate) const MESSAGES: usize = 20;
 pub(crate) const SHOWN_CHARACTERS: usize = 2000;
 /// The default of `time-limit`, in seconds.
 pub(crate) const COMPILE_SECONDS: u64 = 60;
-/// Resident memory of one worker.
-pub(crate) const WORKER_MEMORY_MIB: u64 = 2048;
+
 /// The default of `max-variants`.
 pub(crate) const VARIANTS: u64 = 1024;
+
+/// The resident memory of one worker, in MiB.
+pub(crate) fn worker_memory_mib() -> u64 {
+    let given = std::env::var("SHADER_MEMORY_LIMIT_MB").ok();
+    given.and_then(|limit| limit.parse().ok()).unwrap_or(2048)
+}

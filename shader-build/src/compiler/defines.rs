@@ -16,8 +16,7 @@ pub(super) fn of(
     job: &Job,
     includes: &mut Includes,
 ) -> Result<BTreeMap<String, String>, Diagnostic> {
-    let mut defines: BTreeMap<_, _> =
-        super::hlsl_types::aliases(&job.options).chain(job.options.defines.clone()).collect();
+    let mut defines = job.options.defines.clone();
     if job.variant.is_empty() {
         return Ok(defines);
     }
@@ -56,9 +55,9 @@ pub(super) fn of(
             value => defines.insert(axis.clone(), value.to_string()),
         };
     }
-    // From 1, so that a word that no `#if` names, which counts as 0, equals none of them.
-    for (number, word) in (1..).zip(&job.variant_words) {
-        if mentions(&["if", "elif"], word) && !is_defined(word) {
+    // From 1, so that a misspelt word, which counts as 0, equals none of them.
+    for (number, (axis, word)) in (1..).zip(&job.variant_words) {
+        if mentions(&["if", "elif"], axis) && !is_defined(word) {
             defines.entry(word.clone()).or_insert_with(|| number.to_string());
         }
     }

@@ -81,7 +81,7 @@ impl Pool {
         drop(state);
         let worker = self
             .executable
-            .spawn(Limits { memory_mib: limits::WORKER_MEMORY_MIB })
+            .spawn(Limits { memory_mib: limits::worker_memory_mib() })
             .map_err(|error| {
                 Diagnostic::error(format!("cannot start the bundled compiler: {error}")).with_help(
                     "set SHADER_CACHE_DIR to a writable folder from which programs may run",
@@ -104,9 +104,9 @@ fn describe(failure: &Failure, time_limit: Duration) -> Diagnostic {
         Failure::TimedOut => super::timed_out("the compiler", time_limit),
         Failure::OutOfMemory => Diagnostic::error(format!(
             "the compiler took more than {} MiB of memory on this file",
-            limits::WORKER_MEMORY_MIB
+            limits::worker_memory_mib()
         ))
-        .with_help("look for a macro or an array that grows without bound"),
+        .with_help("look for a macro that grows without bound, or raise SHADER_MEMORY_LIMIT_MB"),
         Failure::Crashed(status) => {
             let error = Diagnostic::error("the compiler crashed on this file")
                 .with_help("look for a syntax error in what changed last");

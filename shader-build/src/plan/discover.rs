@@ -15,12 +15,11 @@ pub(super) fn files_below(
     let prefix = folder.join("").as_os_str().len();
     let relative = |path: &Path| Some(files::with_slashes(path)?.get(prefix..)?.to_owned());
     let is_listed = |entry: &DirEntry| {
-        // Editors and macOS put hidden twins beside a file, and Cargo tags its target folder.
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        // Cargo tags its target folder.
         let is_skipped_folder = entry.file_type().is_dir()
             && (entry.path().join("CACHEDIR.TAG").exists()
                 || relative(entry.path()).is_some_and(|name| !enter(&name)));
-        entry.depth() == 0 || !(is_hidden || is_skipped_folder)
+        entry.depth() == 0 || !(is_hidden(entry.file_name()) || is_skipped_folder)
     };
     let mut found = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_listed) {
@@ -38,7 +37,8 @@ pub(super) fn files_below(
             Err(error) => match (error.path(), error.io_error()) {
                 // A dangling link matters only if it is a shader, and reading it will say so.
                 (Some(path), _) if path.is_symlink() && !path.exists() => {
-                    found.extend(relative(path))
+                    let is_hidden = path.file_name().is_some_and(is_hidden);
+                    found.extend(relative(path).filter(|_| !is_hidden));
                 }
                 (_, Some(cause)) if cause.kind() == std::io::ErrorKind::NotFound => {}
                 (path, _) => errors.push(files::io_error("list", path.unwrap_or(folder), &error)),
@@ -47,6 +47,11 @@ pub(super) fn files_below(
     }
     found.sort_unstable();
     found
+}
+
+/// Editors and macOS put hidden twins beside a file.
+fn is_hidden(name: &std::ffi::OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
 }
 
 pub(super) fn not_unicode(path: &Path) -> Diagnostic {

@@ -157,8 +157,8 @@ pub(crate) struct Job {
     /// `None` for SPIR-V input and for constants.
     pub stage: Option<Stage>,
     pub variant: Variant,
-    /// The words of all the unit's axes, in order.
-    pub variant_words: Vec<String>,
+    /// Each axis of the unit with each of its words, in order.
+    pub variant_words: Vec<(String, String)>,
     pub options: CompileOptions,
     pub time_limit_seconds: u64,
     /// The options that the user set, which a vendored result must match. Empty if nothing is vendored.

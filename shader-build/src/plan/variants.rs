@@ -51,15 +51,12 @@ pub(super) fn expand(layer: &Layer) -> Result<Vec<Variant>, Diagnostic> {
     Ok(variants)
 }
 
-/// The distinct words of all axes, in order.
-pub(super) fn words(layer: &Layer) -> Vec<String> {
+/// Each word of each axis, after the axis's name.
+pub(super) fn words(layer: &Layer) -> Vec<(String, String)> {
     let mut words = Vec::new();
-    for value in layer.variants.iter().flat_map(|(_, values)| values) {
-        if let VariantValue::Word(word) = value
-            && !words.contains(word)
-        {
-            words.push(word.clone());
-        }
+    for (axis, values) in &layer.variants {
+        let is_word = |value: &&VariantValue| matches!(value, VariantValue::Word(_));
+        words.extend(values.iter().filter(is_word).map(|word| (axis.clone(), word.to_string())));
     }
     words
 }

@@ -100,7 +100,8 @@ impl<'a> Includes<'a> {
     /// For a source with `#pragma once`, the first source that is the same file under any name.
     pub fn once_identity(&self, index: usize) -> Option<usize> {
         let source = &self.sources[index];
-        scan::pragma_once(&source.content.text).next()?;
+        // The first test spares most headers the slower second.
+        source.content.text.contains("once").then_some(())?;
         scan::pragma_once(source.content.code()).next()?;
         let real =
             |source: &Source| source.path.canonicalize().unwrap_or_else(|_| source.path.clone());
