@@ -168,4 +168,24 @@ impl Run {
         assert!(said, "no {text:?} in:\n{}\n{}", self.stdout, self.stderr);
         self
     }
+
+    /// Asserts that the command did not print `text`.
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        let said = self.stdout.contains(text) || self.stderr.contains(text);
+        assert!(!said, "{text:?} in:\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// The shaders that a verbose build says it compiled, sorted.
+    pub fn compiled(&self) -> Vec<&str> {
+        let lines = self
+            .stderr
+            .lines()
+            .map(|line| line.split_once("@0.1.0: ").map_or(line, |(_, rest)| rest));
+        let mut names: Vec<_> =
+            lines.filter_map(|line| line.strip_prefix("compiled ")?.split(": ").next()).collect();
+        names.sort_unstable();
+        names
+    }
 }

@@ -1,0 +1,311 @@
+//! Damaged caches, killed processes and input past the limits.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use shader_tests::{Project, Run};
+
+use crate::{package, shader};
+
+type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+fn files_in(folder: &Path) -> Files {
+    let mut files = Files::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = PathBuf::from(entry.file_name());
+        match fs::read(entry.path()) {
+            Ok(bytes) => _ = files.insert(name, bytes),
+            Err(_) => files.extend(
+                files_in(&entry.path()).into_iter().map(|(below, bytes)| (name.join(below), bytes)),
+            ),
+        }
+    }
+    files
+}
+
+/// A folder of shaders, and what an uncached build makes of it.
+struct Sample {
+    project: Project,
+    right: Files,
+}
+
+impl Sample {
+    fn new() -> Self {
+        let project = Project::empty();
+        project
+            .write("s/block.glsl", "layout(binding = 0) buffer Data { vec3 a; uint cells[N]; };");
+        for number in 1..=40 {
+            project.write(
+                format!("s/s{number}.comp"),
+                shader(&format!("#define N {number}\n#include \"block.glsl\""), "N"),
+            );
+        }
+        let mut sample = Self { project, right: Files::new() };
+        Run::of(sample.command("right").env("SHADER_CACHE", "off")).success();
+        sample.right = files_in(&sample.project.path("right"));
+        assert_eq!(sample.right.len(), 41);
+        sample
+    }
+
+    fn command(&self, out: &str) -> Command {
+        let mut command = self.project.shader_command();
+        command.args(["build", "s", "--out", out]);
+        command
+    }
+
+    #[track_caller]
+    fn assert_right(&self, out: &str, run: Run) -> Run {
+        let run = run.success();
+        let mut files = files_in(&self.project.path(out));
+        // A killed build may leave a hidden draft.
+        files.retain(|name, _| name.extension().is_none_or(|extension| extension != "tmp"));
+        assert!(files == self.right, "{out} differs");
+        run
+    }
+
+    #[track_caller]
+    fn build(&self, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Run {
+        _ = fs::remove_dir_all(self.project.path("out"));
+        self.assert_right("out", Run::of(prepare(&mut self.command("out"))))
+    }
+}
+
+#[test]
+fn eight_builds_share_a_cache_that_is_evicted_and_cleaned_under_them() {
+    let sample = Sample::new();
+    for cap_mib in ["1024", "0", "1"] {
+        std::thread::scope(|scope| {
+            let build = |number: u32| {
+                let (sample, out) = (&sample, format!("out{cap_mib}-{number}"));
+                scope.spawn(move || {
+                    sample.assert_right(
+                        &out,
+                        Run::of(sample.command(&out).env("SHADER_CACHE_MAX_MB", cap_mib)),
+                    )
+                })
+            };
+            let builds: Vec<_> = (0..if cap_mib == "0" { 1 } else { 8 }).map(build).collect();
+            while cap_mib == "1" && builds.iter().any(|build| !build.is_finished()) {
+                sample.project.shader(&["cache", "clean"]);
+                sleep(Duration::from_millis(30));
+            }
+        });
+    }
+}
+
+#[test]
+fn killed_builds_leave_nothing_wrong() {
+    let sample = Sample::new();
+    let mut random = fastrand::Rng::with_seed(9);
+    for _ in 0..4 {
+        _ = fs::remove_dir_all(sample.project.cache());
+        for _ in 0..4 {
+            let mut build = sample.command("out").stderr(Stdio::null()).spawn().unwrap();
+            sleep(Duration::from_millis(random.u64(..700)));
+            _ = build.kill();
+            build.wait().unwrap();
+        }
+        sample.assert_right("out", Run::of(&mut sample.command("out")));
+    }
+}
+
+#[test]
+fn damaged_entries_and_workers_are_replaced() {
+    let sample = Sample::new();
+    sample.build(|command| command);
+    let damages: [fn(&mut Vec<u8>, usize); 4] = [
+        |bytes, at| bytes.truncate(at),
+        |bytes, at| bytes[at] ^= 0x10,
+        |bytes, _| bytes.fill(0),
+        // As another version might write it.
+        |bytes, _| *bytes = [b"format 2\n", &bytes[..]].concat(),
+    ];
+    let mut random = fastrand::Rng::with_seed(10);
+    for damage in damages {
+        for (name, mut bytes) in files_in(&sample.project.cache()) {
+            let at = random.usize(..bytes.len());
+            damage(&mut bytes, at);
+            fs::write(sample.project.cache().join(name), bytes).unwrap();
+        }
+        sample.build(|command| command).says("40 compiled");
+        sample.build(|command| command).says("40 cached");
+    }
+}
+
+#[test]
+fn an_absent_or_unwritable_home_costs_only_time() {
+    let sample = Sample::new();
+    sample.project.write("file", "");
+    let homes = ["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"];
+    sample.build(|command| {
+        homes
+            .iter()
+            .fold(command.env_remove("SHADER_CACHE_DIR"), |command, home| command.env_remove(home))
+    });
+    // Not even root can make a folder below a file.
+    let unwritable = sample.project.path("file/home");
+    sample.build(|command| {
+        command.env_remove("SHADER_CACHE_DIR").envs(homes.map(|home| (home, &unwritable)))
+    });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs `unshare` and the right to mount a file system"]
+fn a_full_or_read_only_disk_costs_only_time() {
+    let sample = Sample::new();
+    let on_disk = |options: &str, folder: &Path| {
+        fs::create_dir_all(folder).unwrap();
+        let mut command = sample.project.command("unshare");
+        command.args([
+            "-rm",
+            "sh",
+            "-c",
+            r#"mount -t tmpfs -o "$0" tmpfs "$1" && exec "$2" build s --out out"#,
+            options,
+        ]);
+        Run::of(command.arg(folder).arg(env!("CARGO_BIN_EXE_shader-cli")))
+    };
+    for options in ["size=64k", "size=1m,nr_inodes=12", "ro", "noexec"] {
+        _ = fs::remove_dir_all(sample.project.path("out"));
+        sample.assert_right("out", on_disk(options, &sample.project.cache()));
+    }
+    on_disk("size=16k", &sample.project.path("out"))
+        .failure()
+        .says("cannot write")
+        .says("No space left");
+}
+
+/// A macro that doubles itself 40 times.
+fn bomb(seed: &str) -> String {
+    let doublings: String =
+        (1..=40).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)).collect();
+    format!("#version 450\n#define M0 {seed}\n{doublings}void main() {{ float x; M40 }}")
+}
+
+#[test]
+fn a_hang_is_one_error_on_one_file() {
+    let project = package("rules = [{ match = 'a.comp', time-limit = 2 }]");
+    project.write("shaders/a.comp", bomb("")).write("shaders/b.comp", shader("", "1"));
+    project
+        .shader(&["build", "-j1", "--out", "out"])
+        .failure()
+        .says("did not finish this file within 2 s")
+        .says("a.comp")
+        .says("1 failed");
+    assert!(project.path("out/b.comp.spv").exists());
+}
+
+#[test]
+fn eating_memory_is_one_error_on_one_file() {
+    let project = package("time-limit = 600");
+    project.write("shaders/a.comp", bomb("x += x;")).write("shaders/b.comp", shader("", "1"));
+    let mut check = project.shader_command();
+    Run::of(check.args(["check", "-j1"]).env("SHADER_MEMORY_LIMIT_MB", "400"))
+        .failure()
+        .says("more than 400 MiB of memory")
+        .says("a.comp")
+        .says("1 failed");
+}
+
+#[cfg(target_os = "linux")]
+mod processes {
+    use super::*;
+
+    fn worker_of(parent: u32) -> String {
+        for _ in 0..3000 {
+            let threads = fs::read_dir(format!("/proc/{parent}/task")).unwrap().flatten();
+            let children: String = threads
+                .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
+                .collect();
+            let is_worker = |child: &&str| {
+                fs::read_to_string(format!("/proc/{child}/cmdline"))
+                    .is_ok_and(|line| line.contains("--serve-shaders"))
+            };
+            if let Some(worker) = children.split_whitespace().find(is_worker) {
+                return worker.to_owned();
+            }
+            sleep(Duration::from_millis(10));
+        }
+        panic!("no worker started");
+    }
+
+    #[test]
+    fn a_killed_or_stopped_worker_is_one_error_on_one_file() {
+        for (signal, limit, said) in
+            [("KILL", 60, "the compiler crashed"), ("STOP", 3, "did not finish")]
+        {
+            let project =
+                package(&format!("rules = [{{ match = 'a.comp', time-limit = {limit} }}]"));
+            project.write("shaders/a.comp", bomb("")).write("shaders/b.comp", shader("", "1"));
+            let build = project
+                .shader_command()
+                .args(["check", "-j1", "shaders"])
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap();
+            Run::of(
+                Command::new("sh")
+                    .args(["-c", &format!("kill -{signal} {}", worker_of(build.id()))]),
+            )
+            .success();
+            let printed = String::from_utf8(build.wait_with_output().unwrap().stderr).unwrap();
+            assert!(
+                printed.contains(said) && printed.contains("1 compiled, 1 failed"),
+                "{printed}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_busy_worker_ends_with_its_parent() {
+        let project = Project::empty();
+        let mut build = project
+            .write("a.comp", bomb(""))
+            .shader_command()
+            .args(["check", "a.comp"])
+            .spawn()
+            .unwrap();
+        let worker = worker_of(build.id());
+        sleep(Duration::from_millis(500));
+        build.kill().unwrap();
+        build.wait().unwrap();
+        let is_gone = || {
+            fs::read_to_string(format!("/proc/{worker}/stat"))
+                .ok()
+                .is_none_or(|stat| stat.contains(") Z "))
+        };
+        assert!((0..3000).inspect(|_| sleep(Duration::from_millis(10))).any(|_| is_gone()));
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused_by_name() {
+    let project = Project::empty();
+    project.write("huge.comp", vec![b' '; (16 << 20) + 1]);
+    project
+        .write("deep.comp", shader("#include \"deep/0.glsl\"", "1"))
+        .write("wide.comp", shader("#include \"wide/0.glsl\"", "1"));
+    for level in 0..70 {
+        project.write(format!("deep/{level}.glsl"), format!("#include \"{}.glsl\"", level + 1));
+    }
+    for level in 0..40 {
+        project.write(
+            format!("wide/{level}.glsl"),
+            format!("#include \"{}.glsl\"\n", level + 1).repeat(2),
+        );
+    }
+    project.write("wide/40.glsl", "");
+    let run = project.shader(&["check", "huge.comp", "deep.comp", "wide.comp"]).failure();
+    run.says("larger than the limit of 16 MiB")
+        .says("nested more than 64 deep")
+        .says("more than 10000 includes");
+    if cfg!(unix) {
+        project.write("endless.comp", shader("#include \"/dev/zero\"", "1"));
+        project.shader(&["check", "endless.comp"]).failure().says("not a regular file");
+    }
+}
