@@ -89,9 +89,10 @@ impl Gpu {
         let source = self.buffer(picture.pixels())?.handle;
         // SAFETY: the buffer is as large as the image, which is in the layouts named.
         self.run(|commands| unsafe {
-            let (general, region) = (Layout::GENERAL, image.region());
-            self.device.cmd_copy_buffer_to_image(commands, source, image.handle, general, &region);
-            self.transition(commands, image, general, Layout::SHADER_READ_ONLY_OPTIMAL);
+            let (copying, region) = (Layout::TRANSFER_DST_OPTIMAL, image.region());
+            self.transition(commands, image, Layout::GENERAL, copying);
+            self.device.cmd_copy_buffer_to_image(commands, source, image.handle, copying, &region);
+            self.transition(commands, image, copying, Layout::SHADER_READ_ONLY_OPTIMAL);
             Ok(())
         })?;
         Ok(image)
@@ -108,8 +109,11 @@ impl Gpu {
         let buffer = self.buffer(&vec![0_u32; (image.size[0] * image.size[1]) as usize])?;
         // SAFETY: the buffer is as large as the image, which is in the layout named.
         self.run(|commands| unsafe {
-            let (from, to, general) = (image.handle, buffer.handle, vk::ImageLayout::GENERAL);
-            self.device.cmd_copy_image_to_buffer(commands, from, general, to, &image.region());
+            let (from, to) = (image.handle, buffer.handle);
+            let copying = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
+            self.transition(commands, image, vk::ImageLayout::GENERAL, copying);
+            self.device.cmd_copy_image_to_buffer(commands, from, copying, to, &image.region());
+            self.transition(commands, image, copying, vk::ImageLayout::GENERAL);
             Ok(())
         })?;
         Ok(Picture::new(image.size, buffer.read()))
