@@ -27,6 +27,7 @@ extern crate alloc;
 
 #[cfg(feature = "ash-038")]
 pub mod ash_038;
+pub mod arrays;
 mod binding;
 mod format;
 mod formula;
@@ -103,6 +104,7 @@ macro_rules! include_generated {
 pub mod __private {
     pub use core::slice::from_ref as one;
 
+    pub use crate::arrays::*;
     pub use crate::binding::{BindingBuilder, binding};
     pub use crate::formula::{Formula, Operator, Step};
     #[cfg(feature = "serde")]

@@ -9,10 +9,18 @@ pub struct Recipe {
     pub text: &'static str,
 }
 
+/// Declares a recipe as `NAME = "text"`, or gives an `Option` of one from its path or its text.
 #[cfg(feature = "recipe")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __recipe {
+    ($name:ident = $text:tt) => {
+        pub const $name: ::core::option::Option<&$crate::__private::Recipe> =
+            $crate::__recipe!($text);
+    };
+    ($module:ident::$name:ident) => {
+        $module::$name
+    };
     ($text:tt) => {
         ::core::option::Option::Some(&$crate::__private::Recipe {
             root: ::core::env!("CARGO_MANIFEST_DIR"),
@@ -25,7 +33,8 @@ macro_rules! __recipe {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __recipe {
-    ($text:tt) => {
+    ($name:ident = $text:tt) => {};
+    ($($text_or_path:tt)*) => {
         ::core::option::Option::None
     };
 }

@@ -101,7 +101,7 @@ impl Shader<'_> {
         emit!(out, "/// The SPIR-V and its reflection.");
         out.open("pub const SHADER: rt::Shader = rt::shader(");
         emit!(out, "{SHARED}::{},", spirv_name(self.job.spirv));
-        let recipe = format!("{SHARED}::{recipe}");
+        let recipe = format!("rt::recipe!({SHARED}::{recipe})");
         self.write_info(out, &items.bindings, items.constants.as_deref(), &recipe);
         out.close(");");
     }

@@ -54,8 +54,7 @@ impl Shared {
     /// Adds a group's recipe, and returns the name of its constant.
     pub fn add_recipe(&mut self, recipe: &str) -> SharedPath {
         let name = format!("RECIPE_{}", hash(recipe.as_bytes()).to_uppercase());
-        let value = format!("rt::recipe!({})", Literal(recipe));
-        let text = format!("    pub const {name}: Option<&rt::Recipe> = {value};\n");
+        let text = format!("    rt::recipe!({name} = {});\n", Literal(recipe));
         // The key puts these long lines after all that people read.
         self.items.insert(format!("\u{10ffff}{name}"), text);
         name

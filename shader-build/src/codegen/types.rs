@@ -259,9 +259,7 @@ impl<'a> Types<'a> {
     pub fn lower(&mut self, ty: &Type, room: Room, owner: &str) -> Result<RustType, Diagnostic> {
         let lowered = match ty {
             Type::Scalar(scalar) => number(*scalar),
-            Type::Vector(scalar, count) => {
-                self.math(*scalar, 1, *count).unwrap_or_else(|| number(*scalar).repeated(*count))
-            }
+            Type::Vector(scalar, count) => self.gapless(*scalar, 1, *count),
             Type::Matrix(matrix) => self.matrix(self.as_written(*matrix), room.size)?,
             Type::Array { element, length, stride } => {
                 self.array(element, length.value().unwrap_or(0), *stride, room, owner)?
@@ -359,8 +357,10 @@ impl<'a> Types<'a> {
             )));
         }
         if !row_major && stride == rows * unit {
-            let arrays = || number(scalar).repeated(rows).repeated(columns);
-            return Ok(self.math(scalar, columns, rows).unwrap_or_else(arrays));
+            return Ok(match columns.min(rows) {
+                1 => number(scalar).repeated(rows).repeated(columns),
+                _ => self.gapless(scalar, columns, rows),
+            });
         }
         let trimmed = (vectors - 1) * stride + components * unit;
         let size = vectors.checked_mul(stride).filter(|&size| size <= room).unwrap_or(trimmed);
@@ -371,9 +371,23 @@ impl<'a> Types<'a> {
         Ok(RustType::new(text, size, unit))
     }
 
-    fn math(&self, scalar: Scalar, columns: u32, rows: u32) -> Option<RustType> {
-        let (text, alignment) = math_type(self.options.math, scalar, columns, rows)?;
-        Some(RustType::new(text, columns * rows * scalar.size(), alignment))
+    /// A vector, or a matrix that is nothing but its columns.
+    fn gapless(&self, scalar: Scalar, columns: u32, rows: u32) -> RustType {
+        let arrays = || {
+            let name = match columns {
+                1 => format!("Vec{rows}"),
+                _ if columns == rows => format!("Mat{columns}"),
+                _ => format!("Mat{columns}x{rows}"),
+            };
+            let argument = format!("<{}>", number(scalar).text);
+            (
+                format!("rt::{name}{}", if scalar == Scalar::F32 { "" } else { &argument }),
+                scalar.size(),
+            )
+        };
+        let (text, alignment) =
+            math_type(self.options.math, scalar, columns, rows).unwrap_or_else(arrays);
+        RustType::new(text, columns * rows * scalar.size(), alignment)
     }
 
     /// The matrix with the rows and columns of the source, which HLSL compilers swap.

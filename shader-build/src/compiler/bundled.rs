@@ -4,10 +4,10 @@ use shader_worker::{Header, Input, Reply, Request, Status};
 
 use super::expand::{Expansion, line_name};
 use super::pool::Pool;
-use super::{Compilers, Invocation, Raw, debug_source, glslang_log};
+use super::{Compilers, Invocation, Raw, debug_source, glslang_log, no_entry_point};
 use crate::options::Choice;
 use crate::source::{Includes, scan};
-use crate::{Diagnostic, Language, Stage, spirv};
+use crate::{Diagnostic, Language, Stage, bind, spirv};
 
 pub(super) const OTHER_COMPILERS: &str = "the bundled compiler knows only part of HLSL: set `compiler = \"dxc\"` or `compiler = \"slangc\"` for this file";
 
@@ -63,11 +63,50 @@ pub(super) fn compile(
     })
 }
 
+pub(super) fn preprocess(
+    pool: &Pool,
+    invocation: &Invocation,
+    includes: &mut Includes,
+) -> Result<String, Vec<Diagnostic>> {
+    Ok(prepare(pool, invocation, includes)?.1.unwrap_or_default())
+}
+
 fn run(
     pool: &Pool,
     invocation: &Invocation,
     includes: &mut Includes,
 ) -> Result<Raw, Vec<Diagnostic>> {
+    let job = invocation.job;
+    let (input, preprocessed) = prepare(pool, invocation, includes)?;
+    let table = Compilers::symbol_table(job, &includes.sources[0].content.text);
+    let reply =
+        pool.call(&Request::Compile(input), table.as_ref(), job.time_limit(), &mut |_, _| {
+            Header::default()
+        })?;
+
+    // glslang only warns of this, and writes a valid module that does nothing.
+    if reply.log.contains("Entry point not found") || reply.log.contains("Missing entry point") {
+        return Err(no_entry_point(job).into());
+    }
+    let warnings = messages(&reply, includes);
+    if warnings.iter().any(Diagnostic::is_error) {
+        return Err(warnings);
+    }
+    let mut words = spirv::words_from_bytes(&reply.output)?;
+    if job.options.debug_info {
+        let sources =
+            includes.sources.iter().map(|source| (line_name(source), &*source.content.text));
+        debug_source::embed(&mut words, &sources.collect::<Vec<_>>())?;
+    }
+    Ok(Raw { words, preprocessed, warnings })
+}
+
+/// What the parser is to be given, and the preprocessor's text if that had to run.
+fn prepare(
+    pool: &Pool,
+    invocation: &Invocation,
+    includes: &mut Includes,
+) -> Result<(Input, Option<String>), Vec<Diagnostic>> {
     let (job, options) = (invocation.job, &invocation.job.options);
     let hlsl = options.language == Language::Hlsl;
     let shader = includes.sources[0].clone();
@@ -93,9 +132,6 @@ fn run(
         hlsl_16bit_types: options.hlsl_16bit_types,
         debug_name: if options.debug_info { line_name(&shader) } else { String::new() },
     };
-    let call = |request: Request, include: &mut dyn FnMut(&str, u32) -> Header| {
-        pool.call(&request, table.as_ref(), job.time_limit(), include)
-    };
 
     let mut expansion = Expansion::new(includes);
     let has_includes = expansion.has_includes();
@@ -105,7 +141,9 @@ fn run(
     let mut preprocessed = None;
     if has_includes || invocation.wants_preprocessed {
         let request = Request::Preprocess(Input { text: expansion.root_text(), ..input.clone() });
-        let reply = call(request, &mut |tag, depth| expansion.include(tag, depth));
+        let reply = pool.call(&request, table.as_ref(), job.time_limit(), &mut |tag, depth| {
+            expansion.include(tag, depth)
+        });
         if !expansion.errors.is_empty() {
             return Err(expansion.errors);
         }
@@ -120,27 +158,10 @@ fn run(
     if has_includes && !hlsl {
         input.preamble += "#extension GL_GOOGLE_cpp_style_line_directive : enable\n";
     }
-    let reply = call(Request::Compile(input), &mut |_, _| Header::default())?;
-
-    // glslang only warns of this, and writes a valid module that does nothing.
-    if reply.log.contains("Entry point not found") || reply.log.contains("Missing entry point") {
-        let error = Diagnostic::error(format!("there is no entry point `{}`", job.entry_name()));
-        return Err(error
-            .with_help("name the function in a rule: `entry-points = { ps_main = \"fragment\" }`")
-            .into());
+    if hlsl {
+        input.text = bind::spell_push_constants_for_glslang(input.text);
     }
-    let warnings = messages(&reply, includes);
-    if warnings.iter().any(Diagnostic::is_error) {
-        return Err(warnings);
-    }
-    let mut words = spirv::words_from_bytes(&reply.output)?;
-    if options.debug_info {
-        debug_source::embed(
-            &mut words,
-            includes.sources.iter().map(|source| (line_name(source), &*source.content.text)),
-        );
-    }
-    Ok(Raw { words, preprocessed, warnings })
+    Ok((input, preprocessed))
 }
 
 /// The reply's messages, among which is an error if it failed.

@@ -1,58 +1,72 @@
 //! Puts the text of each source into a module, where debuggers such as RenderDoc look for it.
 //!
-//! glslang would store the one spliced text that it was given.
+//! A compiler would store the spliced or rewritten text that it was given.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use rspirv::spirv::Op;
+use rspirv::spirv::SourceLanguage;
 
-const HEADER_WORDS: usize = 5;
+use crate::Diagnostic;
+use crate::spirv::{self, HEADER_WORDS, Op, encode, string_words};
+
 /// An instruction holds at most 65,535 words.
 const BYTES_PER_INSTRUCTION: usize = 4 * 65_000;
+/// The index in the header of the first id that is free.
+const BOUND: usize = 3;
 
-/// Replaces glslang's `OpSource` with one for each file that its `OpLine`s can name.
-pub(super) fn embed<'a>(words: &mut Vec<u32>, sources: impl Iterator<Item = (String, &'a str)>) {
-    let texts: HashMap<Vec<u32>, &str> =
-        sources.map(|(name, text)| (string(&name), text)).collect();
-    let mut files = Vec::new();
-    let mut at = HEADER_WORDS;
-    while let Some(instruction) =
-        words.get(at).and_then(|first| words.get(at..at + (*first as usize >> 16).max(1)))
-    {
-        let end = at + instruction.len();
-        match (instruction[0] & 0xFFFF, &instruction[1..]) {
-            (op, [id, name @ ..]) if op == Op::String as u32 => {
-                files.extend(texts.get(name).map(|text| (*id, *text)))
-            }
-            // glslang writes all strings first.
-            (op, [language, version, ..]) if op == Op::Source as u32 => {
-                let mut replacement = Vec::new();
-                for (file, text) in files {
-                    append_source(&mut replacement, &[*language, *version, file], text);
-                }
-                words.splice(at..end, replacement);
-                return;
-            }
+/// Replaces the compiler's `OpSource`s with one for each of `sources`, which pairs names with texts.
+pub(super) fn embed(words: &mut Vec<u32>, sources: &[(String, &str)]) -> Result<(), Diagnostic> {
+    let mut language = [SourceLanguage::Unknown as u32, 0];
+    let (mut strings, mut in_lines) = (Vec::new(), HashSet::new());
+    let mut out = words[..HEADER_WORDS].to_vec();
+    // Where the strings end. `OpSource` must follow the one that it names.
+    let mut end = HEADER_WORDS;
+    for instruction in spirv::instructions(words)? {
+        match (instruction.op, instruction.operands) {
+            (Op::Source, &[name, version, ..]) => language = [name, version],
+            (Op::String, [id, text @ ..]) => strings.push((*id, text)),
+            (Op::Line, [file, ..]) => _ = in_lines.insert(*file),
             _ => {}
         }
-        at = end;
+        if !matches!(instruction.op, Op::Source | Op::SourceContinued) {
+            out.extend(&words[instruction.offset..instruction.end()]);
+        }
+        if matches!(
+            instruction.op,
+            Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId | Op::String
+        ) {
+            end = out.len();
+        }
     }
+
+    let mut added = Vec::new();
+    for (name, text) in sources {
+        let name = string_words(name);
+        // A compiler may make several strings of one name, or none for a file without code.
+        let named = || strings.iter().filter(|(_, string)| *string == name).map(|(id, _)| *id);
+        let mut ids: Vec<_> = named().filter(|id| in_lines.contains(id)).collect();
+        if ids.is_empty() {
+            ids.push(named().next().unwrap_or_else(|| {
+                let id = out[BOUND];
+                out[BOUND] = id.saturating_add(1);
+                added.extend(encode(Op::String, &[&[id], &*name].concat()));
+                id
+            }));
+        }
+        for id in ids {
+            append_source(&mut added, &[language[0], language[1], id], text);
+        }
+    }
+    out.splice(end..end, added);
+    *words = out;
+    Ok(())
 }
 
 fn append_source(out: &mut Vec<u32>, operands: &[u32], mut text: &str) {
     let (mut op, mut operands) = (Op::Source, operands);
     while !text.is_empty() {
         let (part, rest) = text.split_at(text.floor_char_boundary(BYTES_PER_INSTRUCTION));
-        let part = string(part);
-        out.push(((1 + operands.len() + part.len()) as u32) << 16 | op as u32);
-        out.extend(operands.iter().chain(&part));
+        out.extend(encode(op, &[operands, &string_words(part)].concat()));
         (op, operands, text) = (Op::SourceContinued, &[], rest);
     }
-}
-
-/// A literal string: UTF-8, ended and padded with zeros.
-fn string(text: &str) -> Vec<u32> {
-    let mut bytes = text.as_bytes().to_vec();
-    bytes.resize(bytes.len() / 4 * 4 + 4, 0);
-    bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect()
 }

@@ -16,7 +16,8 @@ pub(super) fn of(
     job: &Job,
     includes: &mut Includes,
 ) -> Result<BTreeMap<String, String>, Diagnostic> {
-    let mut defines = job.options.defines.clone();
+    let mut defines: BTreeMap<_, _> =
+        super::hlsl_types::aliases(&job.options).chain(job.options.defines.clone()).collect();
     if job.variant.is_empty() {
         return Ok(defines);
     }

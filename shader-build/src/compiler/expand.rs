@@ -174,7 +174,7 @@ impl<'a, 'b> Expansion<'a, 'b> {
         let node = &self.nodes[index];
         let source = &self.includes.sources[node.source];
         let text = without_pragma_once(source);
-        let name = if index == 0 { "0".to_owned() } else { format!("\"{}\"", line_name(source)) };
+        let name = line_name(source);
         let mut copied = 0;
         for (directive, child) in &node.taken {
             let directive = &node.directives[*directive];
@@ -185,7 +185,7 @@ impl<'a, 'b> Expansion<'a, 'b> {
                 *out += &format!("line {} \"{}\"\n", 1 - early, line_name(header));
                 self.splice(*child, early, out);
                 // The blank line ends a continuation that the header's last line may have.
-                *out += &format!("\n#line {} {name}\n", directive.line - early);
+                *out += &format!("\n#line {} \"{name}\"\n", directive.line - early);
             }
             copied = directive.span.end;
         }
@@ -199,7 +199,7 @@ pub(super) fn line_name(source: &Source) -> String {
 }
 
 /// glslang does not know the pragma and would warn.
-fn without_pragma_once(source: &Source) -> String {
+pub(super) fn without_pragma_once(source: &Source) -> String {
     let mut text = source.content.text.clone();
     if text.contains("once") {
         for pragma in scan::pragma_once(source.content.code()) {

@@ -13,9 +13,13 @@ const PREFIXES: &[(&str, Severity)] = &[
     ("warning: ", Severity::Warning),
 ];
 
-/// Lines that say only that there were errors.
-const SUMMARIES: &[&str] =
-    &["compilation terminated", "compilation errors.  No code generated", "HLSL parsing failed"];
+/// Lines that say only that there were errors, and a warning about the attribute that we read.
+const NOISE: &[&str] = &[
+    "compilation terminated",
+    "compilation errors.  No code generated",
+    "HLSL parsing failed",
+    "'shader' : unrecognized attribute",
+];
 
 /// `files` pairs each name that the log may use with its source's name.
 pub(crate) fn parse(log: &str, files: &[(String, &str)]) -> Vec<Diagnostic> {
@@ -23,7 +27,7 @@ pub(crate) fn parse(log: &str, files: &[(String, &str)]) -> Vec<Diagnostic> {
     for line in log
         .lines()
         .map(str::trim_end)
-        .filter(|line| !SUMMARIES.iter().any(|summary| line.contains(summary)))
+        .filter(|line| !NOISE.iter().any(|noise| line.contains(noise)))
     {
         let Some((rest, severity)) = PREFIXES
             .iter()

@@ -5,6 +5,7 @@ mod debug_source;
 mod defines;
 mod expand;
 pub(crate) mod glslang_log;
+mod hlsl_types;
 mod installed;
 mod pool;
 mod tools;
@@ -159,6 +160,20 @@ impl Compilers {
         }
     }
 
+    /// The text that the compiler's parser would see.
+    pub fn preprocess(
+        &self,
+        job: &Job,
+        includes: &mut Includes,
+    ) -> Result<String, Vec<Diagnostic>> {
+        let invocation =
+            Invocation { job, defines: defines::of(job, includes)?, wants_preprocessed: true };
+        match job.options.compiler {
+            Compiler::Bundled => bundled::preprocess(&self.pool, &invocation, includes),
+            _ => self.installed.preprocess(&invocation, includes),
+        }
+    }
+
     fn finish(
         &self,
         raw: Raw,
@@ -182,6 +197,11 @@ impl Compilers {
     pub fn shut_down(&self) {
         self.pool.shut_down();
     }
+}
+
+fn no_entry_point(job: &Job) -> Diagnostic {
+    Diagnostic::error(format!("there is no entry point `{}`", job.entry_name()))
+        .with_help("name the function in a rule: `entry-points = { ps_main = \"fragment\" }`")
 }
 
 fn timed_out(compiler: &str, limit: std::time::Duration) -> Diagnostic {

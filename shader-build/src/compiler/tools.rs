@@ -54,3 +54,42 @@ pub(super) fn run(
         }
     }
 }
+
+#[cfg(all(test, feature = "hlsl"))]
+mod tests {
+    use super::*;
+    use crate::options::CompileOptions;
+
+    /// glslang's HLSL can ask for no such capability today, so no shader can show this.
+    #[test]
+    fn a_capability_that_is_too_new_is_an_error_where_legalising_is_needed() {
+        const DESCRIPTOR_HEAP: u32 = 5128;
+        let words = [
+            vec![rspirv::spirv::MAGIC_NUMBER, 0x0001_0000, 0, 1, 0],
+            spirv::encode(spirv::Op::Capability, &[DESCRIPTOR_HEAP]),
+        ]
+        .concat();
+        let folder = tempfile::tempdir().unwrap();
+        let pool = Pool::new(Some(folder.path().into()));
+        let run_as = |language, warnings: &mut Vec<Diagnostic>| {
+            let options = CompileOptions { language, validate: true, ..CompileOptions::default() };
+            let (variant, variant_words, explicit) = Default::default();
+            let job = Job {
+                entry: None,
+                stage: None,
+                variant,
+                variant_words,
+                options,
+                time_limit_seconds: 60,
+                explicit,
+            };
+            run(&pool, &job, None, &words, warnings)
+        };
+        let mut warnings = Vec::new();
+        assert_eq!(
+            run_as(Language::Hlsl, &mut warnings).unwrap_err().help(),
+            Some(OTHER_COMPILERS)
+        );
+        assert_eq!((run_as(Language::Glsl, &mut warnings), warnings.len()), (Ok(None), 1));
+    }
+}

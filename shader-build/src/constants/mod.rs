@@ -1,19 +1,202 @@
-//! The constants of a header, with the values that the compiler gives them.
+//! The numeric macros and `const` globals of a header, with the values that its compiler gives them.
+//!
+//! The preprocessor says which constants there are, and a generated shader then passes each to an
+//! overloaded function, so that the SPIR-V holds both its type and its folded value.
 
-use crate::Diagnostic;
+mod candidates;
+mod record;
+mod shader;
+mod values;
+
+use std::sync::Arc;
+
+pub(crate) use record::read;
+
+use self::candidates::Candidate;
+use self::shader::Setting;
+use self::values::Value;
 use crate::compiler::{Compiled, Compilers};
 use crate::model::Constant;
+use crate::options::CompileOptions;
 use crate::plan::Job;
-use crate::source::Includes;
+use crate::source::{Content, Includes, Request, Source, scan};
+use crate::{Compiler, Diagnostic, Stage, reflect};
 
+/// Evaluates the constants of the header `includes.sources[0]`. [`read`] takes them from the result.
 pub(crate) fn probe(
-    _compilers: &Compilers,
-    _job: &Job,
-    _includes: &mut Includes,
+    compilers: &Compilers,
+    job: &Job,
+    includes: &mut Includes,
 ) -> Result<Compiled, Vec<Diagnostic>> {
-    Err(Diagnostic::error("`constants` is not supported").into())
+    let options = CompileOptions { auto_bind: true, debug_info: false, ..job.options.clone() };
+    let job = Job { entry: None, stage: Some(Stage::Fragment), options, ..job.clone() };
+    let mut probe = Probe { compilers, job, includes: includes.restart() };
+    let result = probe.constants();
+    repeat_look_ups(&probe.includes, includes);
+
+    let generated = &probe.includes.sources[0].name;
+    let locate = |mut diagnostics: Vec<Diagnostic>| -> Vec<Diagnostic> {
+        let is_past_header =
+            |diagnostic: &Diagnostic| diagnostic.0.file.as_ref() == Some(generated);
+        let count = diagnostics.len();
+        diagnostics.retain(|diagnostic| !is_past_header(diagnostic));
+        if diagnostics.len() < count && !diagnostics.iter().any(Diagnostic::is_error) {
+            let last_line = includes.sources[0].content.text.lines().count().max(1) as u32;
+            let error = Diagnostic::error("code that follows this header does not compile");
+            diagnostics
+                .push(error.at(last_line, None).with_help("look for a missing bracket or `;`"));
+        }
+        diagnostics.into_iter().map(|diagnostic| includes.locate(diagnostic)).collect()
+    };
+    let (constants, warnings) = result.map_err(locate)?;
+    let words = record::write(&constants);
+    Ok(Compiled {
+        reflection: reflect::reflect(&words)?,
+        reflected: words,
+        shipped: None,
+        automatic: Default::default(),
+        warnings: locate(warnings),
+    })
 }
 
-pub(crate) fn read(_words: &[u32]) -> Result<Vec<Constant>, Diagnostic> {
-    Ok(Vec::new())
+/// Makes the header's own record of look-ups, which the cache checks, hold all that the probe read.
+fn repeat_look_ups(probe: &Includes, includes: &mut Includes) {
+    for (request, _) in &probe.trace {
+        let name = &probe.sources[request.includer].name;
+        let Some(includer) = includes.sources.iter().position(|source| source.name == *name) else {
+            continue;
+        };
+        let directives = scan::includes(includes.sources[includer].content.code());
+        let directive = directives.iter().find(|directive| directive.target == request.target);
+        let line = directive.map_or(1, |directive| directive.line);
+        // The loader gives each file one answer, and the probe has had this one.
+        _ = includes.resolve(&Request { includer, ..request.clone() }, line);
+    }
+}
+
+struct Probe<'a, 'b> {
+    compilers: &'a Compilers,
+    job: Job,
+    /// The generated shader, the header, and then what that includes.
+    includes: Includes<'b>,
+}
+
+impl Probe<'_, '_> {
+    fn constants(&mut self) -> Result<(Vec<Constant>, Vec<Diagnostic>), Vec<Diagnostic>> {
+        let header = self.includes.sources[0].clone();
+        let file = header.name.rsplit('/').next().unwrap_or_default();
+        self.includes.sources[0] =
+            Source { name: format!("{} (probe)", header.name), ..header.clone() };
+        let request = Request { includer: 0, target: file.to_owned(), angled: false };
+        if self.includes.resolve(&request, 1)? != Some(1) || file.contains(['"', '\n']) {
+            return Err(Diagnostic::error("an `#include` cannot name this header").into());
+        }
+        let plain = shader::without_version(&header.content);
+        let settings = shader::settings(&self.job.options, file, header.content.code());
+
+        let macros = candidates::macro_names(header.content.code());
+        let marked = candidates::mark_includes(&scan::blank_comments(&plain));
+        self.set_text(0, settings[0].expanding(&macros));
+        self.set_text(1, marked);
+        let preprocessed = self.compilers.preprocess(&self.job, &mut self.includes);
+        self.set_text(1, plain);
+        // The marks move lines, so errors are taken from the header as it was written.
+        let preprocessed =
+            preprocessed.map_err(|errors| self.run(&settings[0], &[]).err().unwrap_or(errors))?;
+        let candidates = candidates::find(&preprocessed, &macros, self.job.options.language);
+
+        let values = match self.run(&settings[0], &candidates) {
+            Ok(values) => values,
+            Err(_) => {
+                let setting = self.first_that_compiles(&settings)?;
+                self.run_leniently(setting, &candidates)
+            }
+        };
+        Ok(self.collect(&candidates, values))
+    }
+
+    fn set_text(&mut self, source: usize, text: String) {
+        self.includes.sources[source].content = Arc::new(Content::from_text(text));
+    }
+
+    /// One value for each candidate.
+    fn run(
+        &mut self,
+        setting: &Setting,
+        candidates: &[Candidate],
+    ) -> Result<Vec<Value>, Vec<Diagnostic>> {
+        self.job.stage = Some(setting.stage);
+        self.set_text(0, setting.evaluating(candidates));
+        let raw = self.compilers.compile(&self.job, &mut self.includes)?;
+        Ok(values::of_probe(&raw.words, candidates.len())?)
+    }
+
+    /// Leaves out what the compiler does not take for a number, which it finds by halving.
+    fn run_leniently(&mut self, setting: &Setting, candidates: &[Candidate]) -> Vec<Value> {
+        self.run(setting, candidates).unwrap_or_else(|_| {
+            if candidates.len() < 2 {
+                return vec![Value::Other; candidates.len()];
+            }
+            let (first, second) = candidates.split_at(candidates.len() / 2);
+            [self.run_leniently(setting, first), self.run_leniently(setting, second)].concat()
+        })
+    }
+
+    /// A header has no stage, but its code may need one. Failing all, the nearest miss is reported.
+    fn first_that_compiles<'s>(
+        &mut self,
+        settings: &'s [Setting],
+    ) -> Result<&'s Setting, Vec<Diagnostic>> {
+        let mut failures = Vec::new();
+        for setting in settings {
+            match self.run(setting, &[]) {
+                Ok(_) => return Ok(setting),
+                // A crash or the time limit would only come again.
+                Err(errors)
+                    if failures.is_empty() && errors.iter().all(|error| error.line().is_none()) =>
+                {
+                    return Err(errors);
+                }
+                Err(errors) => failures.push(errors),
+            }
+        }
+        let distance = |errors: &Vec<Diagnostic>| {
+            let first = errors.iter().find(|error| error.is_error()).and_then(Diagnostic::line);
+            (std::cmp::Reverse(first), errors.len())
+        };
+        let mut errors = failures.into_iter().min_by_key(distance).unwrap_or_default();
+        if let Some(error) = errors.iter_mut().find(|error| error.is_error()) {
+            error.0.notes.push("a header in `constants` is compiled on its own".into());
+        }
+        Err(errors)
+    }
+
+    fn collect(
+        &self,
+        candidates: &[Candidate],
+        values: Vec<Value>,
+    ) -> (Vec<Constant>, Vec<Diagnostic>) {
+        // glslang folds every constant expression, so there a macro without a value is just code.
+        let folds_all = matches!(self.job.options.compiler, Compiler::Bundled | Compiler::Glslc);
+        let (mut constants, mut warnings) = (Vec::new(), Vec::new());
+        for (Candidate { name, is_macro }, value) in candidates.iter().zip(values) {
+            match value {
+                Value::Number(scalar, components) => {
+                    constants.push(Constant { name: name.clone(), scalar, components })
+                }
+                Value::Computed if !(*is_macro && folds_all) => {
+                    let message = format!(
+                        "`{name}` gets no Rust constant: the compiler leaves its value to run time"
+                    );
+                    warnings.push(
+                        Diagnostic::warning(message)
+                            .about(name)
+                            .with_help("write it with literals and operators"),
+                    );
+                }
+                _ => {}
+            }
+        }
+        (constants, warnings)
+    }
 }

@@ -1,0 +1,135 @@
+//! Finds an installed compiler and asks for its version.
+
+use std::collections::HashMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
+
+use super::process::{self, Folder};
+use crate::compiler::glslang_log::shorten;
+use crate::options::Choice;
+use crate::source::Inputs;
+use crate::{Compiler, Diagnostic, files, limits, lock};
+
+const SDK: &str = "VULKAN_SDK";
+
+fn variable(compiler: Compiler) -> String {
+    format!("SHADER_{}", compiler.word().to_ascii_uppercase())
+}
+
+/// The program that its variable names, or else the one in the Vulkan SDK, or else the one on `PATH`.
+pub(super) fn program(compiler: Compiler, inputs: &mut Inputs) -> Result<PathBuf, Diagnostic> {
+    let mut read = |name: &str| {
+        inputs.variables.insert(name.to_owned());
+        env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    };
+    let variable = variable(compiler);
+    let found = if let Some(named) = read(&variable) {
+        let is_bare = named.components().count() == 1;
+        let found = executable(&named).or_else(|| is_bare.then(|| on_path(&named)).flatten());
+        found.ok_or_else(|| {
+            Diagnostic::error(format!(
+                "{variable} names `{}`, which is not a program",
+                named.display()
+            ))
+            .with_help(format!(
+                "set it to the `{}` executable itself, or unset it",
+                compiler.word()
+            ))
+        })?
+    } else {
+        let name = Path::new(compiler.word());
+        // Windows spells it `Bin`, and does not mind.
+        let in_sdk = read(SDK).and_then(|sdk| executable(&sdk.join("bin").join(name)));
+        in_sdk.or_else(|| on_path(name)).ok_or_else(|| missing(compiler))?
+    };
+    inputs.files.insert(found.clone());
+    Ok(found)
+}
+
+/// `PATH` is not recorded: it differs between a terminal and an editor, which would rebuild by turns.
+fn on_path(name: &Path) -> Option<PathBuf> {
+    let folders = env::var_os("PATH")?;
+    env::split_paths(&folders)
+        .filter(|folder| folder.is_absolute())
+        .find_map(|folder| executable(&folder.join(name)))
+}
+
+fn executable(path: &Path) -> Option<PathBuf> {
+    let runs = |path: &PathBuf| {
+        path.metadata().is_ok_and(|metadata| {
+            #[cfg(unix)]
+            if std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 == 0 {
+                return false;
+            }
+            metadata.is_file()
+        })
+    };
+    let with_suffix = cfg!(windows).then(|| path.with_added_extension("exe"));
+    with_suffix.into_iter().chain([path.to_owned()]).find(runs).map(|path| files::absolute(&path))
+}
+
+fn missing(compiler: Compiler) -> Diagnostic {
+    let (name, variable) = (compiler.word(), variable(compiler));
+    let sdk = "the Vulkan SDK (https://vulkan.lunarg.com) has it for Windows, Linux and macOS";
+    let other = match compiler {
+        Compiler::Glslc => {
+            "or on Debian and Ubuntu `apt install glslc`, on Fedora `dnf install glslc`, on Arch `pacman -S shaderc`, on macOS `brew install shaderc`"
+        }
+        Compiler::Dxc => {
+            "or for Windows and Linux, https://github.com/microsoft/DirectXShaderCompiler/releases (the Windows SDK's dxc cannot write SPIR-V)"
+        }
+        _ => "or for all three, https://github.com/shader-slang/slang/releases",
+    };
+    Diagnostic::error(format!("cannot find `{name}`"))
+        .with_note(format!("looked at {variable}, in {SDK} and on PATH"))
+        .with_note(sdk)
+        .with_note(other)
+        .with_help(format!("install it, or set {variable} to its path"))
+}
+
+/// A file's size and time.
+type Stamp = (u64, Option<SystemTime>);
+
+/// The versions of the programs that have been asked.
+#[derive(Default)]
+pub(super) struct Programs {
+    versions: Mutex<HashMap<(Compiler, PathBuf), (Stamp, String)>>,
+}
+
+impl Programs {
+    /// Asks again when the file has changed: an editor keeps a macro's process for days.
+    pub fn version(&self, compiler: Compiler, program: &Path) -> Result<String, Diagnostic> {
+        let metadata =
+            program.metadata().map_err(|error| files::io_error("read", program, &error))?;
+        let stamp = (metadata.len(), metadata.modified().ok());
+        let key = (compiler, program.to_owned());
+        // Held while the program runs, so that jobs that start together ask once.
+        let mut versions = lock(&self.versions);
+        if let Some((_, version)) = versions.get(&key).filter(|(known, _)| *known == stamp) {
+            return Ok(version.clone());
+        }
+        let version = ask(compiler, program)?;
+        versions.insert(key, (stamp, version.clone()));
+        Ok(version)
+    }
+}
+
+fn ask(compiler: Compiler, program: &Path) -> Result<String, Diagnostic> {
+    let flag = if compiler == Compiler::Slangc { "-v" } else { "--version" };
+    let limit = Duration::from_secs(limits::COMPILE_SECONDS);
+    let finished = process::run(compiler.word(), program, &[flag.into()], &Folder::new()?, limit)?;
+    let said = format!("{}\n{}", finished.stdout, finished.stderr);
+    if !finished.status.success() || said.trim().is_empty() {
+        let error = Diagnostic::error(format!("`{} {flag}` gives no version", program.display()));
+        return Err(error
+            .with_note(shorten(
+                format!("it ended with {}\n{}", finished.status, said.trim()).trim(),
+            ))
+            .with_help(format!("install it again, or set {} to another", variable(compiler))));
+    }
+    // A wrapper or the dynamic loader may name a path, which another machine would not share.
+    let words = said.split_whitespace().map(|word| word.rsplit(['/', '\\']).next().unwrap_or(word));
+    Ok(words.collect::<Vec<_>>().join(" "))
+}

@@ -1,0 +1,139 @@
+//! Runs a program in a private folder, under limits.
+
+use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::compiler::timed_out;
+use crate::{Diagnostic, files, limits};
+
+/// Files and not pipes: nothing blocks on them, even if a wrapper script leaves a child behind.
+const STREAMS: [&str; 2] = ["stdout.txt", "stderr.txt"];
+/// Of each stream and each file that a compiler writes.
+const OUTPUT_BYTES: u64 = limits::EXPANDED_BYTES as u64;
+
+/// A temporary folder that only this user can enter. It goes when this is dropped.
+pub(super) struct Folder {
+    pub path: PathBuf,
+}
+
+impl Folder {
+    pub fn new() -> Result<Self, Diagnostic> {
+        let unique = RandomState::new().hash_one(std::process::id());
+        let path =
+            files::absolute(&std::env::temp_dir()).join(format!("shader-build-{unique:016x}"));
+        #[cfg_attr(not(unix), expect(unused_mut))]
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.create(&path).map_err(|error| files::io_error("create", &path, &error))?;
+        Ok(Self { path })
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<(), Diagnostic> {
+        let path = self.path.join(name);
+        fs::write(&path, text).map_err(|error| files::io_error("write", &path, &error))
+    }
+
+    pub fn read(&self, compiler: &str, name: &str) -> Result<Vec<u8>, Diagnostic> {
+        let mut bytes = Vec::new();
+        let read = File::open(self.path.join(name))
+            .and_then(|file| file.take(OUTPUT_BYTES + 1).read_to_end(&mut bytes));
+        match read {
+            Ok(length) if length as u64 > OUTPUT_BYTES => Err(too_much(compiler)),
+            Ok(_) => Ok(bytes),
+            Err(error) => Err(Diagnostic::error(format!(
+                "{compiler} reported no error, but left no `{name}`"
+            ))
+            .with_note(error.to_string())
+            .with_help("look for an option in `compiler-args` that changes what it writes")),
+        }
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        _ = fs::remove_dir_all(&self.path);
+    }
+}
+
+pub(super) struct Finished {
+    pub status: ExitStatus,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub(super) fn run(
+    name: &str,
+    program: &Path,
+    arguments: &[String],
+    folder: &Folder,
+    limit: Duration,
+) -> Result<Finished, Diagnostic> {
+    let paths = STREAMS.map(|stream| folder.path.join(stream));
+    let create =
+        |path: &Path| File::create(path).map_err(|error| files::io_error("create", path, &error));
+    let mut command = Command::new(program);
+    command.args(arguments).current_dir(&folder.path).stdin(Stdio::null());
+    command.stdout(create(&paths[0])?).stderr(create(&paths[1])?);
+    let spawned = shader_worker::hide_console(&mut command).spawn();
+    let mut child = spawned.map_err(|error| files::io_error("run", program, &error))?;
+    let status = wait(name, &mut child, &paths, limit).inspect_err(|_| {
+        _ = child.kill();
+        _ = child.wait();
+    })?;
+    let text = |stream| {
+        folder.read(name, stream).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    };
+    Ok(Finished { status, stdout: text(STREAMS[0])?, stderr: text(STREAMS[1])? })
+}
+
+fn wait(
+    name: &str,
+    child: &mut Child,
+    streams: &[PathBuf],
+    limit: Duration,
+) -> Result<ExitStatus, Diagnostic> {
+    let start = Instant::now();
+    loop {
+        let ended = child
+            .try_wait()
+            .map_err(|error| Diagnostic::error(format!("cannot wait for {name}: {error}")))?;
+        if let Some(status) = ended {
+            return Ok(status);
+        } else if start.elapsed() > limit {
+            return Err(timed_out(name, limit));
+        } else if streams
+            .iter()
+            .any(|path| path.metadata().is_ok_and(|metadata| metadata.len() > OUTPUT_BYTES))
+        {
+            return Err(too_much(name));
+        } else if resident_mib(child).is_some_and(|resident| resident > limits::WORKER_MEMORY_MIB) {
+            let error = Diagnostic::error(format!(
+                "{name} took more than {} MiB of memory on this file",
+                limits::WORKER_MEMORY_MIB
+            ));
+            return Err(error.with_help("look for a macro or an array that grows without bound"));
+        }
+        // The wait adds at most a fiftieth to a compile.
+        std::thread::sleep(
+            (start.elapsed() / 50).clamp(Duration::from_millis(1), Duration::from_millis(20)),
+        );
+    }
+}
+
+/// Only Linux tells without a system library.
+fn resident_mib(child: &Child) -> Option<u64> {
+    let status = cfg!(target_os = "linux")
+        .then(|| fs::read_to_string(format!("/proc/{}/status", child.id())))?
+        .ok()?;
+    let kib: u64 = status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kib >> 10)
+}
+
+fn too_much(name: &str) -> Diagnostic {
+    Diagnostic::error(format!("{name} wrote more than {} MiB for this file", OUTPUT_BYTES >> 20))
+}

@@ -1,0 +1,80 @@
+//! The HLSL of SaschaWillems/Vulkan, against the DXC output that lies beside it.
+
+use std::path::Path;
+
+use serde_json::Value;
+use shader_tests::{Project, folder_from};
+
+use crate::support::*;
+
+/// The shaders below `folder` that have DXC's output beside them.
+fn shaders(folder: &Path, below: &str, found: &mut Vec<String>) {
+    for entry in folder.join(below).read_dir().unwrap().map(Result::unwrap) {
+        let name = format!("{below}{}", entry.file_name().to_str().unwrap());
+        if entry.path().is_dir() {
+            shaders(folder, &format!("{name}/"), found);
+        } else if folder.join(format!("{name}.spv")).exists() {
+            found.push(name);
+        }
+    }
+}
+
+/// Builds everything, and gives the shaders that failed, each with an error that names it.
+fn refused(project: &Project, names: &[String]) -> Vec<String> {
+    let run = build(project);
+    assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+    let failed = names.iter().filter(|name| !project.path(format!("gen/{name}.spv")).exists());
+    failed
+        .inspect(|name| {
+            assert!(run.stderr.replace('\\', "/").contains(*name), "no error for {name}")
+        })
+        .cloned()
+        .collect()
+}
+
+/// Each resource's name with its set and binding.
+fn resources(reflection: &Value) -> Vec<String> {
+    let variables =
+        list(&reflection["bindings"]).iter().flat_map(|binding| match &binding["variables"] {
+            Value::Array(variables) => variables.iter().collect(),
+            _ => vec![binding],
+        });
+    variables.map(|it| format!("{} {}.{}", it["name"], it["set"], it["binding"])).collect()
+}
+
+#[test]
+#[ignore = "needs slangc, and SHADER_CORPUS_DIR: the `shaders` folder of SaschaWillems/Vulkan"]
+fn corpus_hlsl_compiles_and_binds_as_with_dxc() {
+    let folder = folder_from("SHADER_CORPUS_DIR").join("hlsl");
+    let mut names = Vec::new();
+    shaders(&folder, "", &mut names);
+    names.sort();
+    assert_eq!(names.len(), 308);
+
+    let settings = "language = 'hlsl'\nvalidate = true";
+    let project = project(settings, &[]);
+    project.copy(&folder, "shaders");
+    let by_bundled = refused(&project, &names);
+    configure(
+        &project,
+        &format!("{settings}\nrules = [{{ match = {by_bundled:?}, compiler = 'slangc' }}]"),
+    );
+    let by_both = refused(&project, &names);
+    println!(
+        "refused by the bundled compiler: {by_bundled:#?}\nand by slangc: {:#?}",
+        errors(&project)
+    );
+    assert!(names.len() - by_bundled.len() >= 276 && names.len() - by_both.len() >= 304);
+
+    let mut differences = Vec::new();
+    for name in names.iter().filter(|name| !by_both.contains(name)) {
+        let ours = resources(&reflect(&project, &format!("shaders/{name}")));
+        let theirs =
+            resources(&reflect(&project, folder.join(format!("{name}.spv")).to_str().unwrap()));
+        let missing = theirs.iter().filter(|resource| !ours.contains(resource));
+        differences.extend(
+            missing.map(|resource| format!("{name}: DXC has {resource}, we have {ours:?}")),
+        );
+    }
+    assert_eq!(differences, [""; 0]);
+}
