@@ -30,6 +30,8 @@ pub use assemble::Form;
 pub(crate) use assemble::assemble;
 pub(crate) use constants::generate_constants;
 pub(crate) use names::module_path;
+#[cfg(feature = "watch")]
+pub(crate) use values::scalar_value;
 
 use crate::Diagnostic;
 use crate::link::Linked;

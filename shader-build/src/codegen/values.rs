@@ -24,7 +24,7 @@ pub(super) fn scalar_type(scalar: Scalar) -> &'static str {
     }
 }
 
-pub(super) fn scalar_value(scalar: Scalar, bits: u64) -> String {
+pub(crate) fn scalar_value(scalar: Scalar, bits: u64) -> String {
     let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
     match scalar {
         Scalar::Bool => (bits != 0).to_string(),

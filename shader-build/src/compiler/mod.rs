@@ -151,6 +151,7 @@ impl Compilers {
             let words = spirv::words_from_bytes(&includes.sources[0].content.binary)?;
             return Ok(Raw { words, preprocessed: None, warnings: Vec::new() });
         }
+        self.pool.check_running()?;
         let defines = defines::of(job, includes)?;
         let invocation =
             Invocation { job, defines, wants_preprocessed: bind::needs_source(&job.options) };
@@ -190,6 +191,12 @@ impl Compilers {
         let table = Self::symbol_table(job, &includes.sources[0].content.text);
         let shipped = tools::run(&self.pool, job, table.as_ref(), &words, &mut warnings)?;
         Ok(Compiled { reflected: words, shipped, reflection, automatic, warnings })
+    }
+
+    /// Whether an idle worker has made `table`.
+    #[cfg(feature = "watch")]
+    pub fn is_warm(&self, table: &SymbolTable) -> bool {
+        self.pool.is_warm(table)
     }
 
     /// Kills the workers, busy or not, and starts no more. Calls that are under way fail at once.

@@ -53,7 +53,7 @@ impl Pool {
         {
             let mut state = lock(&self.state);
             if state.shut_down {
-                return Err(Diagnostic::error("the compiler was stopped"));
+                return Err(stopped());
             }
             state.busy.insert(thread, Box::new(warm.worker.killer()));
         }
@@ -90,6 +90,17 @@ impl Pool {
         Ok(Warm { worker, tables: Vec::new(), calls: 0, last_used_by: thread })
     }
 
+    /// Fails after a shut-down, so that a long queue ends without starting a compiler for each job.
+    pub fn check_running(&self) -> Result<(), Diagnostic> {
+        if lock(&self.state).shut_down { Err(stopped()) } else { Ok(()) }
+    }
+
+    #[cfg(feature = "watch")]
+    pub fn is_warm(&self, table: &SymbolTable) -> bool {
+        let state = lock(&self.state);
+        state.idle.iter().any(|warm| warm.tables.contains(table) && warm.worker.is_alive())
+    }
+
     #[cfg(feature = "watch")]
     pub fn shut_down(&self) {
         let mut state = lock(&self.state);
@@ -97,6 +108,10 @@ impl Pool {
         state.idle.clear();
         state.busy.values().for_each(|kill| kill());
     }
+}
+
+fn stopped() -> Diagnostic {
+    Diagnostic::error("the compiler was stopped")
 }
 
 fn describe(failure: &Failure, time_limit: Duration) -> Diagnostic {

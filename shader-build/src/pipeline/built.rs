@@ -58,7 +58,21 @@ pub struct JobReport {
     pub origin: Origin,
     /// Why it was compiled.
     pub reason: Option<String>,
+    /// What tells one build of it from the next.
+    #[cfg(feature = "watch")]
+    pub state: JobState,
     pub(super) task: usize,
+}
+
+/// What a job was built from, and what was said about it.
+#[cfg(feature = "watch")]
+#[derive(Clone, Debug, PartialEq)]
+pub struct JobState {
+    /// Its source.
+    pub path: std::path::PathBuf,
+    /// Its errors and warnings, and those of all that pipelines connect it to.
+    pub diagnostics: Vec<Diagnostic>,
+    contents: Vec<blake3::Hash>,
 }
 
 impl std::fmt::Display for JobReport {
@@ -84,6 +98,8 @@ impl Built {
             run.add_inputs(group, &mut built.inputs);
             let failed = product.modules.is_empty();
             let mut modules = product.modules.into_iter();
+            let diagnostics = product.diagnostics.into_iter();
+            let diagnostics: Vec<_> = diagnostics.map(|it| run.with_paths(group, it)).collect();
             for task in run.tasks(group) {
                 let module = modules.next();
                 if task.unit.wanted {
@@ -95,16 +111,26 @@ impl Built {
                         bytes: module.bytes,
                     }));
                     let origin = if failed { Origin::Failed } else { task.origin };
-                    built.jobs.push(JobReport { name, file, origin, reason: None, task: index });
+                    built.jobs.push(JobReport {
+                        name,
+                        file,
+                        origin,
+                        reason: None,
+                        #[cfg(feature = "watch")]
+                        state: JobState {
+                            path: run.plan.groups[group].root.join(&task.unit.name),
+                            diagnostics: diagnostics.clone(),
+                            contents: task.sources().iter().map(|it| it.content.hash).collect(),
+                        },
+                        task: index,
+                    });
                     built
                         .diagnostics
                         .extend(task.stale.clone().map(|stale| run.with_paths(group, stale)));
                 }
                 index += 1;
             }
-            built.diagnostics.extend(
-                product.diagnostics.into_iter().map(|diagnostic| run.with_paths(group, diagnostic)),
-            );
+            built.diagnostics.extend(diagnostics);
             built.fragments.push(product.fragment);
         }
         let is_included = |path: &Path| {
