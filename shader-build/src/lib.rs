@@ -40,12 +40,16 @@ mod options;
 mod pipeline;
 mod plan;
 mod reflect;
+#[cfg(feature = "watch")]
+mod reload;
 mod report;
 mod settings;
 mod source;
 mod spirv;
 mod stage;
 mod vendor;
+#[cfg(feature = "watch")]
+mod watch;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -74,6 +78,16 @@ pub mod internal {
     pub use crate::settings::{Entry, Settings, Value};
     pub use crate::source::Inputs;
     pub use crate::vendor::{Change, Vendoring};
+
+    #[cfg(feature = "watch")]
+    pub mod reload {
+        pub use crate::reload::{Embedded, Engine, Problem, Report, Waker};
+    }
+
+    #[cfg(feature = "watch")]
+    pub mod watch {
+        pub use crate::watch::{Client, Hints, Scope, Stopper, Update, Warmer, Watcher};
+    }
 
     pub mod report {
         pub use crate::report::{json, table};
