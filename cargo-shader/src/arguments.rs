@@ -47,6 +47,20 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Build again whenever a shader, a header or the settings change
+    Watch {
+        #[command(flatten)]
+        shaders: Shaders,
+        /// Keep DIR as `build --out DIR` would write it
+        #[arg(short, long, value_name = "DIR")]
+        out: Option<PathBuf>,
+        /// Print one JSON object a line
+        #[arg(long)]
+        json: bool,
+        /// Read the files this often, for mounts that deliver no file events
+        #[arg(long, value_name = "MILLISECONDS", value_parser = clap::value_parser!(u64).range(1..))]
+        poll: Option<u64>,
+    },
     /// Store the compiled shaders in the package, so that it builds without a compiler
     Vendor {
         #[command(flatten)]

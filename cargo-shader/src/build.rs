@@ -70,7 +70,7 @@ pub fn run(shaders: &Shaders, out: Option<&Path>, console: &Console) -> Result<(
     if failed { Err(Failure::Errors(Vec::new())) } else { Ok(()) }
 }
 
-fn write(built: &Built, out: &Path) -> Result<(), Vec<Diagnostic>> {
+pub fn write(built: &Built, out: &Path) -> Result<(), Vec<Diagnostic>> {
     // What an earlier run made of a shader that is now broken must not pass for its output.
     for job in built.jobs.iter().filter(|job| job.origin == Origin::Failed) {
         _ = std::fs::remove_file(out.join(&job.file));

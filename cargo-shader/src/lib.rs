@@ -7,6 +7,7 @@ mod console;
 mod macro_calls;
 mod reflect;
 mod vendor;
+mod watch;
 mod work;
 
 use std::process::ExitCode;
@@ -46,6 +47,9 @@ pub fn run() -> ExitCode {
         Command::Build { shaders, out } => build::run(shaders, out.as_deref(), &console),
         Command::Check { shaders, .. } => build::run(shaders, None, &console),
         Command::Reflect { file, flags, json } => reflect::run(file, flags, *json, &console),
+        Command::Watch { shaders, out, json, poll } => {
+            watch::run(shaders, out.as_deref(), *json, *poll, &console)
+        }
         Command::Vendor { packages, jobs, check, force } => {
             vendor::run(packages, *jobs, *check, *force, &console)
         }
