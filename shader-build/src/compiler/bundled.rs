@@ -4,10 +4,11 @@ use shader_worker::{Header, Input, Reply, Request, Status};
 
 use super::expand::{Expansion, line_name};
 use super::pool::Pool;
-use super::{Compilers, Invocation, Raw, debug_source, glslang_log, no_entry_point};
+use super::{Compilers, Invocation, Raw, debug_source, glslang_hlsl, glslang_log, no_entry_point};
 use crate::options::Choice;
+use crate::plan::Job;
 use crate::source::{Includes, scan};
-use crate::{Diagnostic, Language, Stage, bind, spirv};
+use crate::{Compiler, Diagnostic, Language, Stage, spirv};
 
 pub(super) const OTHER_COMPILERS: &str = "the bundled compiler knows only part of HLSL: set `compiler = \"dxc\"` or `compiler = \"slangc\"` for this file";
 
@@ -55,12 +56,21 @@ pub(super) fn compile(
         };
         if let Some(error) = errors.iter_mut().find(|error| error.is_error())
             && hlsl
-            && (stage_is_newer || NEWER_HLSL.iter().any(uses))
+            && (stage_is_newer
+                || error.message().contains("no matching overloaded function")
+                || NEWER_HLSL.iter().any(uses))
         {
             error.0.help.get_or_insert(OTHER_COMPILERS.into());
         }
         errors
     })
+}
+
+/// What is wrong with a module of glslang's HLSL may well be glslang's doing.
+pub(super) fn with_doubt(error: Diagnostic, job: &Job) -> Diagnostic {
+    let is_suspect =
+        (job.options.language, job.options.compiler) == (Language::Hlsl, Compiler::Bundled);
+    if is_suspect { error.with_note(OTHER_COMPILERS) } else { error }
 }
 
 pub(super) fn preprocess(
@@ -159,7 +169,7 @@ fn prepare(
         input.preamble += "#extension GL_GOOGLE_cpp_style_line_directive : enable\n";
     }
     if hlsl {
-        input.text = bind::spell_push_constants_for_glslang(input.text);
+        input.text = glslang_hlsl::respell(input.text);
     }
     Ok((input, preprocessed))
 }

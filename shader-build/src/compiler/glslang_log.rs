@@ -13,13 +13,9 @@ const PREFIXES: &[(&str, Severity)] = &[
     ("warning: ", Severity::Warning),
 ];
 
-/// Lines that say only that there were errors, and a warning about the attribute that we read.
-const NOISE: &[&str] = &[
-    "compilation terminated",
-    "compilation errors.  No code generated",
-    "HLSL parsing failed",
-    "'shader' : unrecognized attribute",
-];
+/// Lines that say only that there were errors.
+const SUMMARIES: &[&str] =
+    &["compilation terminated", "compilation errors.  No code generated", "HLSL parsing failed"];
 
 /// `files` pairs each name that the log may use with its source's name.
 pub(crate) fn parse(log: &str, files: &[(String, &str)]) -> Vec<Diagnostic> {
@@ -27,7 +23,7 @@ pub(crate) fn parse(log: &str, files: &[(String, &str)]) -> Vec<Diagnostic> {
     for line in log
         .lines()
         .map(str::trim_end)
-        .filter(|line| !NOISE.iter().any(|noise| line.contains(noise)))
+        .filter(|line| !SUMMARIES.iter().any(|summary| line.contains(summary)))
     {
         let Some((rest, severity)) = PREFIXES
             .iter()
@@ -72,6 +68,8 @@ fn parse_message(text: &str, files: &[(String, &str)]) -> Diagnostic {
 
     let quoted = rest.strip_prefix('\'').and_then(|quoted| quoted.split_once("' :"));
     let (token, reason) = quoted.unwrap_or(("", rest));
+    // HLSL's methods go by this prefix inside glslang.
+    let token = token.trim_start_matches("__BI_");
     let (token, reason) = (token.trim(), reason.split_whitespace().collect::<Vec<_>>().join(" "));
     let mut message = match (token, reason.as_str()) {
         ("", _) => Diagnostic::error(shorten(&reason)),

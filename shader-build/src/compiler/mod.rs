@@ -4,6 +4,7 @@ mod bundled;
 mod debug_source;
 mod defines;
 mod expand;
+mod glslang_hlsl;
 pub(crate) mod glslang_log;
 mod hlsl_types;
 mod installed;
@@ -155,9 +156,13 @@ impl Compilers {
         let defines = defines::of(job, includes)?;
         let invocation =
             Invocation { job, defines, wants_preprocessed: bind::needs_source(&job.options) };
-        match job.options.compiler {
+        let raw = match job.options.compiler {
             Compiler::Bundled => bundled::compile(&self.pool, &invocation, includes),
             _ => self.installed.compile(&invocation, includes),
+        }?;
+        match (job.options.language, job.options.compiler) {
+            (Language::Hlsl, Compiler::Bundled | Compiler::Glslc) => glslang_hlsl::review(raw),
+            _ => Ok(raw),
         }
     }
 
@@ -183,7 +188,8 @@ impl Compilers {
     ) -> Result<Compiled, Vec<Diagnostic>> {
         let Raw { mut words, preprocessed, mut warnings } = raw;
         let automatic = bind::assign(&mut words, preprocessed.as_deref(), &job.options)?;
-        let reflection = reflect::reflect(&words)?;
+        let reflection =
+            reflect::reflect(&words).map_err(|error| bundled::with_doubt(error, job))?;
         warnings.extend(bind::check(&reflection, &job.options));
         if warnings.iter().any(Diagnostic::is_error) {
             return Err(warnings);

@@ -79,6 +79,10 @@ pub(super) fn marked_entry_points(code: &str) -> Vec<(String, Option<Stage>)> {
         let signature =
             rest.split_once(['(', ';', '{']).map_or("", |(signature, _)| signature.trim_end());
         let name = signature.rsplit(|c| !scan::is_word_character(c)).next().unwrap_or_default();
+        // Compilers pass over a stray `[numthreads]` on a helper, which a result gives away.
+        if stage.is_none() && scan::find_word(signature, "void").next().is_none() {
+            continue;
+        }
         // Branches of an `#if` may each define the function.
         if scan::is_identifier(name) && entries.iter().all(|(known, _)| known != name) {
             entries.push((name.to_owned(), stage));
@@ -107,7 +111,7 @@ mod tests {
     #[test]
     fn attributes_mark_entry_points() {
         let code = "[[vk::binding(0)]] Texture2D a[2];\n[shader(\"pixel\")]\nfloat4 ps (float2 uv[1]) {}\n\
-                    [numthreads(8, 8, 1)] void cs() {}\n[numthreads(1,1,1)][shader(\"mesh\")] void ms() {} [";
+                    [numthreads(8, 8, 1)] bool helper() {} [numthreads(8, 8, 1)] void cs() {}\n[numthreads(1,1,1)][shader(\"mesh\")] void ms() {} [";
         let expected = [("ps", Some(Stage::Fragment)), ("cs", None), ("ms", Some(Stage::Mesh))];
         assert_eq!(
             marked_entry_points(code),

@@ -130,6 +130,59 @@ fn packoffset_places_members() {
     assert_eq!((offsets(block), &block["size"]), ("colour@16 near@4 range@56".into(), &64.into()));
 }
 
+fn attributes_are_honoured(compiler: &str) {
+    let source = "struct Late { [[vk::offset(20)]] float first; float second; [[ vk::offset(48) ]] float4 last; };\n\
+        [[vk::push_constant]] Late late;\n[[vk::image_format(\"rgba8\")]] RWTexture2D<float4> image : register(u0);\n\
+        [numthreads(1, 1, 1)] void main() { image[uint2(0, 0)] = late.last * late.first * late.second; }";
+    let project = project(&format!("compiler = '{compiler}'"), &[("a.hlsl", source)]);
+    let reflection = reflect(&project, "shaders/a.hlsl");
+    let push = &reflection["push_constants"][0];
+    assert_eq!(
+        (offsets(&push["block"]), &push["offset"]),
+        ("first@20 second@24 last@48".into(), &20.into())
+    );
+    assert_eq!(reflection["bindings"][0]["image"]["format"], "rgba8");
+}
+
+#[test]
+fn offsets_and_image_formats_with_the_bundled_compiler() {
+    attributes_are_honoured("bundled");
+}
+
+#[test]
+#[ignore = "needs glslc and slangc"]
+fn offsets_and_image_formats_with_installed_compilers() {
+    attributes_are_honoured("glslc");
+    attributes_are_honoured("slangc");
+}
+
+#[test]
+fn what_glslang_would_ignore_is_an_error() {
+    let files = [
+        ("a.frag.hlsl", "\nfloat4 main(uint rate : SV_ShadingRate) : SV_Target { return rate; }"),
+        (
+            "b.vert.hlsl",
+            "\nfloat4 main([[vk::builtin(\"DrawIndex\")]] uint draw : A) : SV_Position { return draw; }",
+        ),
+        (
+            "c.frag.hlsl",
+            "struct Out {\n[[vk::location(0)]] [[vk::index(1)]] float4 a : SV_Target; };\nOut main() { return (Out)0; }",
+        ),
+        (
+            "d.frag.hlsl",
+            "#define AT 16\ncbuffer B { [[vk::offset(AT)]] float a; };\nfloat4 main() : SV_Target { return a; }",
+        ),
+    ];
+    let project = project("", &files);
+    let expected = [
+        "a.frag.hlsl:2 glslang would ignore the system value `SV_ShadingRate`",
+        "b.vert.hlsl:2 glslang would ignore the built-in `DrawIndex`",
+        "c.frag.hlsl:2 glslang would ignore this `index` attribute",
+        "d.frag.hlsl:2 glslang would ignore this `offset` attribute",
+    ];
+    assert_errors(&errors(&project), &expected);
+}
+
 #[test]
 fn a_crash_is_one_error_and_the_next_shader_compiles() {
     let project = project("", &[("b_good.hlsl", &hlsl_storing("#define VALUE 0x51515151"))]);

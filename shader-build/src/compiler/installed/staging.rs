@@ -10,8 +10,9 @@ use std::ops::Range;
 use super::imports;
 use super::process::Folder;
 use crate::compiler::expand::without_pragma_once;
+use crate::compiler::glslang_hlsl;
 use crate::source::{Includes, Request, Source, scan};
-use crate::{Compiler, Diagnostic, Language, bind};
+use crate::{Compiler, Diagnostic, Language};
 
 const SOURCE: &str = "shader_source_";
 /// A file that includes a source on some condition.
@@ -117,7 +118,7 @@ impl Staged {
             }
             text += &original[copied..];
             if (compiler, language) == (Compiler::Glslc, Language::Hlsl) {
-                text = bind::spell_push_constants_for_glslang(text);
+                text = glslang_hlsl::respell(text);
             }
             staged.folder.write(&file(index), &text)?;
             staged.files.push((source.clone(), text));

@@ -1,0 +1,124 @@
+//! Keeps glslang, bundled or in `glslc`, from misreading HLSL that was written for DXC.
+//!
+//! It passes over what it does not know, and the module is then valid but wrong. What it can do
+//! under another spelling is respelled, and the rest is refused.
+
+use std::ops::Range;
+
+use super::Raw;
+use super::bundled::OTHER_COMPILERS;
+use crate::source::scan;
+use crate::{Diagnostic, bind};
+
+/// The system values that it knows, without `SV_`. It takes any other for a user's variable.
+const SYSTEM_VALUES: &str = "CLIPDISTANCE COVERAGE CULLDISTANCE DEPTH DEPTHGREATEREQUAL \
+    DEPTHLESSEQUAL DISPATCHTHREADID DOMAINLOCATION GROUPID GROUPINDEX GROUPTHREADID GSINSTANCEID \
+    INSIDETESSFACTOR INSTANCEID ISFRONTFACE OUTPUTCONTROLPOINTID POSITION PRIMITIVEID \
+    RENDERTARGETARRAYINDEX SAMPLEINDEX STENCILREF TARGET TESSFACTOR VERTEXID VIEWID VIEWPORTARRAYINDEX";
+
+/// The starts of the names of attributes that change a module's interface or its meaning.
+const BINDING_ATTRIBUTES: &[&str] = &[
+    "offset",
+    "index",
+    "image_format",
+    "format_",
+    "ext_",
+    "shader_record_",
+    "post_depth_coverage",
+    "early_and_late_tests",
+    "spvexecutionmode",
+];
+/// Attributes that we act on ourselves.
+const OUR_ATTRIBUTES: &[&str] = &["shader", "counter_binding", "combinedImageSampler"];
+
+/// `text` as glslang needs it. Every line keeps its number.
+pub(super) fn respell(text: String) -> String {
+    let mut text = bind::spell_push_constants_for_glslang(text);
+    if !text.contains("vk") {
+        return text;
+    }
+    let code = scan::blank_comments(&text);
+    let mut edits = Vec::new();
+    for (span, name, argument) in attributes(&code) {
+        match name {
+            "image_format" if scan::is_identifier(argument) => {
+                edits.push((
+                    span,
+                    format!("[[spv::format_{}]]", argument.replace("r11g11b10f", "r11fg11fb10f")),
+                ));
+            }
+            "offset" => {
+                let offset = argument.parse::<usize>().ok().filter(|offset| offset % 4 == 0);
+                let end =
+                    code[span.end..].find([';', ',', '{', '}', '#']).map(|end| span.end + end);
+                if let (Some(offset), Some(end)) =
+                    (offset, end.filter(|end| code[*end..].starts_with(';')))
+                {
+                    let component = ['x', 'y', 'z', 'w'][offset % 16 / 4];
+                    edits.push((span, String::new()));
+                    edits.push((end..end, format!(" : packoffset(c{}.{component})", offset / 16)));
+                }
+            }
+            _ => {}
+        }
+    }
+    edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+    for (span, new) in edits {
+        text.replace_range(span, &new);
+    }
+    text
+}
+
+/// Each `[[vk::name(argument)]]` that is on one line, with the argument out of its quotes.
+fn attributes(code: &str) -> impl Iterator<Item = (Range<usize>, &str, &str)> {
+    code.match_indices("[[").filter_map(|(start, _)| {
+        let rest = &code[start + 2..];
+        let inner =
+            &rest[..rest.find(['[', ']', '\n']).filter(|end| rest[*end..].starts_with("]]"))?];
+        let call = inner.trim().strip_prefix("vk")?.trim_start().strip_prefix("::")?;
+        let (name, argument) = call.strip_suffix(')')?.split_once('(')?;
+        Some((start..start + inner.len() + 4, name.trim(), argument.trim_matches([' ', '\t', '"'])))
+    })
+}
+
+/// Refuses a module for which glslang ignored something that matters.
+pub(super) fn review(mut raw: Raw) -> Result<Raw, Vec<Diagnostic>> {
+    let unknown = |what: String| {
+        Diagnostic::error(format!("glslang would ignore {what}")).with_help(OTHER_COMPILERS)
+    };
+    let mut errors = Vec::new();
+    raw.warnings.retain(|warning| {
+        let attribute = warning
+            .0
+            .subject
+            .as_deref()
+            .filter(|_| warning.message().ends_with("unrecognized attribute"));
+        let Some(name) = attribute else { return true };
+        if BINDING_ATTRIBUTES.iter().any(|start| name.starts_with(start)) {
+            let mut error = unknown(format!("this `{name}` attribute")).about(name);
+            (error.0.file, error.0.line) = (warning.0.file.clone(), warning.line());
+            errors.push(error);
+        }
+        !OUR_ATTRIBUTES.contains(&name)
+    });
+
+    let text = raw.preprocessed.as_deref().unwrap_or_default();
+    let builtins =
+        attributes(text).filter(|(_, name, builtin)| *name == "builtin" && *builtin != "PointSize");
+    errors.extend(
+        builtins.map(|(_, _, builtin)| unknown(format!("the built-in `{builtin}`")).about(builtin)),
+    );
+    for after_colon in text.split(':').skip(1).map(str::trim_start) {
+        let semantic =
+            after_colon.split(|c| !scan::is_word_character(c)).next().unwrap_or_default();
+        let upper = semantic.trim_end_matches(|c: char| c.is_ascii_digit()).to_ascii_uppercase();
+        if upper
+            .strip_prefix("SV_")
+            .is_some_and(|name| SYSTEM_VALUES.split(' ').all(|known| known != name))
+        {
+            errors.push(unknown(format!("the system value `{semantic}`")).about(semantic));
+        }
+    }
+    errors.dedup();
+    if errors.is_empty() { Ok(raw) } else { Err(errors) }
+}
