@@ -6,7 +6,7 @@ mod declarations;
 mod locations;
 pub mod numbers;
 mod push_constants;
-mod tokens;
+pub mod tokens;
 
 use serde::{Deserialize, Serialize};
 

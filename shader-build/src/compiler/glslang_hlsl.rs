@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::Raw;
 use super::bundled::OTHER_COMPILERS;
+use super::{Raw, hlsl_offsets};
 use crate::source::scan;
 use crate::{Diagnostic, bind};
 
@@ -18,7 +18,6 @@ const SYSTEM_VALUES: &str = "CLIPDISTANCE COVERAGE CULLDISTANCE DEPTH DEPTHGREAT
 
 /// The starts of the names of attributes that change a module's interface or its meaning.
 const BINDING_ATTRIBUTES: &[&str] = &[
-    "offset",
     "index",
     "image_format",
     "format_",
@@ -29,42 +28,22 @@ const BINDING_ATTRIBUTES: &[&str] = &[
     "spvexecutionmode",
 ];
 /// Attributes that we act on ourselves.
-const OUR_ATTRIBUTES: &[&str] = &["shader", "counter_binding", "combinedImageSampler"];
+const OUR_ATTRIBUTES: &[&str] = &["shader", "offset", "counter_binding", "combinedImageSampler"];
 
 /// `text` as glslang needs it. Every line keeps its number.
 pub(super) fn respell(text: String) -> String {
     let mut text = bind::spell_push_constants_for_glslang(text);
-    if !text.contains("vk") {
+    if !text.contains("image_format") {
         return text;
     }
     let code = scan::blank_comments(&text);
-    let mut edits = Vec::new();
-    for (span, name, argument) in attributes(&code) {
-        match name {
-            "image_format" if scan::is_identifier(argument) => {
-                edits.push((
-                    span,
-                    format!("[[spv::format_{}]]", argument.replace("r11g11b10f", "r11fg11fb10f")),
-                ));
-            }
-            "offset" => {
-                let offset = argument.parse::<usize>().ok().filter(|offset| offset % 4 == 0);
-                let end =
-                    code[span.end..].find([';', ',', '{', '}', '#']).map(|end| span.end + end);
-                if let (Some(offset), Some(end)) =
-                    (offset, end.filter(|end| code[*end..].starts_with(';')))
-                {
-                    let component = ['x', 'y', 'z', 'w'][offset % 16 / 4];
-                    edits.push((span, String::new()));
-                    edits.push((end..end, format!(" : packoffset(c{}.{component})", offset / 16)));
-                }
-            }
-            _ => {}
-        }
-    }
-    edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-    for (span, new) in edits {
-        text.replace_range(span, &new);
+    let formats = attributes(&code)
+        .filter(|(_, name, format)| *name == "image_format" && scan::is_identifier(format));
+    for (span, _, format) in formats.collect::<Vec<_>>().into_iter().rev() {
+        text.replace_range(
+            span,
+            &format!("[[spv::format_{}]]", format.replace("r11g11b10f", "r11fg11fb10f")),
+        );
     }
     text
 }
@@ -119,6 +98,7 @@ pub(super) fn review(mut raw: Raw) -> Result<Raw, Vec<Diagnostic>> {
             errors.push(unknown(format!("the system value `{semantic}`")).about(semantic));
         }
     }
+    errors.extend(hlsl_offsets::apply(&mut raw.words, text).err());
     errors.dedup();
     if errors.is_empty() { Ok(raw) } else { Err(errors) }
 }

@@ -6,6 +6,7 @@ mod defines;
 mod expand;
 mod glslang_hlsl;
 pub(crate) mod glslang_log;
+mod hlsl_offsets;
 mod hlsl_types;
 mod installed;
 mod pool;

@@ -72,9 +72,13 @@ fn corpus_hlsl_compiles_and_binds_as_with_dxc() {
         let theirs =
             resources(&reflect(&project, folder.join(format!("{name}.spv")).to_str().unwrap()));
         let missing = theirs.iter().filter(|resource| !ours.contains(resource));
-        differences.extend(
-            missing.map(|resource| format!("{name}: DXC has {resource}, we have {ours:?}")),
-        );
+        differences.extend(missing.map(|resource| format!("{name}: {resource}").replace('"', "")));
     }
-    assert_eq!(differences, [""; 0]);
+    // An old DXC gave these plain `RWStructuredBuffer`s a counter that nothing uses.
+    let unused_counters = [
+        "computecloth/cloth.comp: particleOut_count 0.3",
+        "computeheadless/headless.comp: values_count 0.1",
+        "computenbody/particle_integrate.comp: particles_count 0.2",
+    ];
+    assert_eq!(differences, unused_counters);
 }

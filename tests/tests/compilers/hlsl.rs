@@ -170,7 +170,7 @@ fn what_glslang_would_ignore_is_an_error() {
         ),
         (
             "d.frag.hlsl",
-            "#define AT 16\ncbuffer B { [[vk::offset(AT)]] float a; };\nfloat4 main() : SV_Target { return a; }",
+            "struct S {\n[[vk::offset(16)]] float a; }; cbuffer B { S s; };\nfloat4 main() : SV_Target { return s.a; }",
         ),
     ];
     let project = project("", &files);
@@ -178,7 +178,7 @@ fn what_glslang_would_ignore_is_an_error() {
         "a.frag.hlsl:2 glslang would ignore the system value `SV_ShadingRate`",
         "b.vert.hlsl:2 glslang would ignore the built-in `DrawIndex`",
         "c.frag.hlsl:2 glslang would ignore this `index` attribute",
-        "d.frag.hlsl:2 glslang would ignore this `offset` attribute",
+        "d.frag.hlsl:2 `[[vk::offset]]` cannot be applied to `a`",
     ];
     assert_errors(&errors(&project), &expected);
 }
