@@ -141,7 +141,7 @@ fn attributes_are_honoured(compiler: &str) {
         (offsets(&push["block"]), &push["offset"]),
         ("first@20 second@24 last@48".into(), &20.into())
     );
-    assert_eq!(reflection["bindings"][0]["image"]["format"], "rgba8");
+    assert_eq!(reflection["bindings"][0]["image"]["format"], "Rgba8");
 }
 
 #[test]

@@ -111,10 +111,11 @@ fn wait(
             .any(|path| path.metadata().is_ok_and(|metadata| metadata.len() > OUTPUT_BYTES))
         {
             return Err(too_much(name));
-        } else if resident_mib(child).is_some_and(|resident| resident > limits::WORKER_MEMORY_MIB) {
+        } else if resident_mib(child).is_some_and(|resident| resident > limits::worker_memory_mib())
+        {
             let error = Diagnostic::error(format!(
                 "{name} took more than {} MiB of memory on this file",
-                limits::WORKER_MEMORY_MIB
+                limits::worker_memory_mib()
             ));
             return Err(error.with_help("look for a macro or an array that grows without bound"));
         }
