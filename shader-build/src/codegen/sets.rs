@@ -47,9 +47,7 @@ pub(super) fn add(slots: &[Slot], scope: &mut Scope, shared: &mut Shared) -> Vec
 fn write_set(out: &mut Writer, set: u32, members: &[&Named]) {
     for Named { slot, constant, .. } in members {
         emit!(out, "/// {}", describe(slot));
-        out.open(format_args!("pub const {constant}: rt::Binding ="));
-        emit!(out, "{};", slot.expression());
-        out.dedent();
+        out.chain(format_args!("pub const {constant}: rt::Binding ="), &slot.calls());
     }
 
     let is_written = |slot: &Slot| {

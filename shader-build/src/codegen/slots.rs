@@ -1,7 +1,6 @@
 //! The bindings of a shader or a pipeline, with the hints of the settings.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use super::shared::SharedPath;
 use super::types::Types;
@@ -159,13 +158,17 @@ impl Slot {
 
     /// A constant expression for the runtime's `Binding`.
     pub fn expression(&self) -> String {
+        self.calls().join(".")
+    }
+
+    /// The calls that [`Self::expression`] is a chain of.
+    pub fn calls(&self) -> Vec<String> {
         let Resource { name, set, binding, kind, access, .. } = &self.resource;
         let (name, stages) = (Literal(name), stage_mask(&self.stages));
-        let mut text = format!(
-            "rt::binding({name}, {set}, {binding}, rt::DescriptorKind::{kind:?}, {stages})"
-        );
+        let kind = format!("rt::DescriptorKind::{kind:?}");
+        let mut calls = vec![format!("rt::binding({name}, {set}, {binding}, {kind}, {stages})")];
         let mut call = |condition: bool, call: std::fmt::Arguments| {
-            let _ = condition.then(|| write!(text, ".{call}"));
+            calls.extend(condition.then(|| call.to_string()));
         };
         match formula(&self.resource.count) {
             Some(length) => call(self.resource.is_array, format_args!("array({length})")),
@@ -205,7 +208,7 @@ impl Slot {
         if let Some(filtering) = self.hint.filtering {
             call(true, format_args!("with_filtering({filtering})"));
         }
-        text
+        calls
     }
 }
 

@@ -151,8 +151,12 @@ impl<'a> Types<'a> {
             _ if in_uniform => (item.size.next_multiple_of(16), None),
             Some((last, ty)) => {
                 let padded = if let Type::Struct(inner) = ty { stride_of(inner) } else { None };
+                let largest = self.scalar.of(&Type::Struct(id));
+                // Slang indexes a pointer as C does, so its target is also an array's element.
+                let is_indexed =
+                    self.reflection.transposed && self.reflection.pointees.contains(&id);
                 // Odd bytes at the end would otherwise take the alignment from every `float`.
-                let unit = self.scalar.of(&Type::Struct(id)).min(4);
+                let unit = if is_indexed { largest } else { largest.min(4) };
                 let end = (last.offset + padded.unwrap_or(last.size)).next_multiple_of(unit);
                 (stride_of(&id).unwrap_or(end), None)
             }

@@ -59,13 +59,30 @@ impl Writer {
     pub fn list(&mut self, before: &str, items: &[String], after: &str) {
         let length: usize = items.iter().map(|item| item.len() + 2).sum();
         if self.depth * 4 + before.len() + length + after.len() <= WIDTH {
-            return emit!(self, "{before}{}{after}", items.join(", "));
+            let space = if before.ends_with('{') { " " } else { "" };
+            return emit!(self, "{before}{space}{}{space}{after}", items.join(", "));
         }
         self.open(before);
         for item in items {
             emit!(self, "{item},");
         }
         self.close(after);
+    }
+
+    /// Writes `before`, then a chain of calls as a statement, on one line if it fits.
+    pub fn chain(&mut self, before: impl Display, calls: &[String]) {
+        self.open(before);
+        let whole = calls.join(".");
+        match calls {
+            [first, rest @ .., last] if self.depth * 4 + whole.len() >= WIDTH => {
+                self.open(first);
+                rest.iter().for_each(|call| emit!(self, ".{call}"));
+                emit!(self, ".{last};");
+                self.dedent();
+            }
+            _ => emit!(self, "{whole};"),
+        }
+        self.dedent();
     }
 
     pub fn len(&self) -> usize {

@@ -123,3 +123,20 @@ fn an_enormous_type_is_cheap_and_a_deep_one_is_refused() {
     project.write("shaders/deep.comp", nested(64));
     build(&project).failure().says("deep.comp").says("64");
 }
+
+#[test]
+fn the_target_of_a_slang_pointer_is_padded_as_in_c() {
+    let project = package("");
+    project
+        .write("shaders/a.comp", std::fs::read(fixture("package/shaders/own/head.comp")).unwrap());
+    assert!(generate(&project).contains("pub struct Node: 20 {"));
+
+    // The same module, but its `OpSource` names Slang and not GLSL.
+    let mut bytes = std::fs::read(project.path("generated/a.comp.spv")).unwrap();
+    let words = bytes.as_chunks_mut().0;
+    let source = [0x3_0003, 2, 460].map(u32::to_le_bytes);
+    let position = words.windows(3).position(|window| window == source).unwrap();
+    words[position + 1] = 11_u32.to_le_bytes();
+    project.write("a.spv", bytes).shader(&["build", "a.spv", "--out", "slang"]).success();
+    assert!(project.read("slang/shaders.rs").contains("pub struct Node: 24 {"));
+}
