@@ -7,7 +7,7 @@ mod lengths;
 mod limits;
 pub mod names;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod types;
 mod usage;
 

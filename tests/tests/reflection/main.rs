@@ -1,0 +1,12 @@
+//! Reflection, bindings and the checks between stages, through the `cargo shader` command.
+
+mod automatic;
+mod conformance;
+mod corpus;
+mod differential;
+mod glsl_cases;
+mod hlsl;
+mod hostile;
+mod interfaces;
+mod pipelines;
+mod support;
