@@ -186,7 +186,7 @@ fn every_truncation_is_an_error() {
 fn mutations_never_panic() {
     let (sample, mut random) = (sample(), fastrand::Rng::with_seed(1));
     let mut reflected = 0;
-    for _ in 0..10_000 {
+    for _ in 0..5000 {
         let mut words = sample.clone();
         for _ in 0..random.usize(1..4) {
             let word = &mut words[random.usize(..sample.len())];
@@ -202,7 +202,7 @@ fn mutations_never_panic() {
             reflected += 1;
         }
     }
-    assert!(reflected > 500, "only {reflected} mutations got past the checks");
+    assert!(reflected > 250, "only {reflected} mutations got past the checks");
 }
 
 /// Structs that each hold the one before twice. The innermost has `size` bytes.

@@ -54,20 +54,20 @@ fn sources_as_people_save_them() {
 #[test]
 fn bindless_through_address() {
     run_case("bindless-through-address", "shader.frag", &[]).failure();
-    for flags in [&["--relaxed", "--auto-bind"][..], &["--relaxed"]] {
-        let report = report(run_case("bindless-through-address", "shader.frag", flags));
-        let expected = [
-            "0 0 images sampled_image null",
-            "0 1 DefaultUniformBlock uniform_buffer 1",
-            "0 2 filters sampler 1",
-            "1 0 World uniform_buffer 1",
-        ];
-        assert_eq!(bindings(&report), expected);
-        assert_eq!(layouts(&report)[1], "World 16: roots 0 {surfaces 0}");
-        assert_eq!(layout(&report["pointees"][0]), "SurfaceTable 0: rows 0 [16] {maps 0 [4]}");
-        for capability in ["Int64", "RuntimeDescriptorArray", "PhysicalStorageBufferAddresses"] {
-            assert!(items(&report["capabilities"]).contains(&capability.into()), "{capability}");
-        }
+    run_case("bindless-through-address", "shader.frag", &["--relaxed"]).failure().says("auto-bind");
+    let flags = &["--relaxed", "--auto-bind"];
+    let report = report(run_case("bindless-through-address", "shader.frag", flags));
+    let expected = [
+        "0 0 images sampled_image null",
+        "0 1 DefaultUniformBlock uniform_buffer 1",
+        "0 2 filters sampler 1",
+        "1 0 World uniform_buffer 1",
+    ];
+    assert_eq!(bindings(&report), expected);
+    assert_eq!(layouts(&report)[1], "World 16: roots 0 {surfaces 0}");
+    assert_eq!(layout(&report["pointees"][0]), "SurfaceTable 0: rows 0 [16] {maps 0 [4]}");
+    for capability in ["Int64", "RuntimeDescriptorArray", "PhysicalStorageBufferAddresses"] {
+        assert!(items(&report["capabilities"]).contains(&capability.into()), "{capability}");
     }
 }
 

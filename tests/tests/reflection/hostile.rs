@@ -15,7 +15,7 @@ fn damaged_modules_give_a_result_or_an_error() {
     ] {
         project.copy(&case(name), format!("sources/{name}"));
     }
-    project.shader(&["build", "sources", "--relaxed", "--out", "whole"]).success();
+    project.shader(&["build", "sources", "--relaxed", "--auto-bind", "--out", "whole"]).success();
 
     let damaged = package("rules = [{ match = \"*.spv\" }]", &[]);
     let mut random = fastrand::Rng::with_seed(7);

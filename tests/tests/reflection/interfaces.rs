@@ -61,6 +61,7 @@ fn pointers_in_a_cycle_and_a_shader_record() {
         #extension GL_EXT_ray_tracing : require
         #extension GL_EXT_buffer_reference : require
         layout(buffer_reference) buffer Leaf;
+        layout(buffer_reference) buffer Node;
         layout(buffer_reference) buffer Node { Node next; Leaf leaves[2]; };
         layout(buffer_reference) buffer Leaf { uint value; Node parent; };
         layout(shaderRecordEXT) buffer Record { float scale; Node root; } record;
