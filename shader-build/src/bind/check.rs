@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::{DescriptorKind, EntryPoint, Reflection, Variable};
-use crate::options::{CompileOptions, Language, Target};
+use crate::options::{CompileOptions, Compiler, Language, Target};
 use crate::{Diagnostic, Stage};
 
 /// The errors in the numbers of a module whose bindings and locations are assigned.
@@ -14,8 +14,8 @@ pub fn check(reflection: &Reflection, options: &CompileOptions) -> Vec<Diagnosti
         if options.target != Target::OpenGl4_5 {
             errors.extend(shared_bindings(reflection, index, options));
         }
-        errors.extend(shared_location(entry, &entry.inputs, "inputs"));
-        errors.extend(shared_location(entry, &entry.outputs, "outputs"));
+        errors.extend(shared_location(entry, &entry.inputs, "inputs", options));
+        errors.extend(shared_location(entry, &entry.outputs, "outputs", options));
     }
     errors.dedup();
     errors
@@ -63,7 +63,12 @@ pub fn collision(
 }
 
 /// glslang numbers HLSL's variables without regard to those that have `[[vk::location]]`.
-fn shared_location(entry: &EntryPoint, variables: &[Variable], side: &str) -> Option<Diagnostic> {
+fn shared_location(
+    entry: &EntryPoint,
+    variables: &[Variable],
+    side: &str,
+    options: &CompileOptions,
+) -> Option<Diagnostic> {
     let mut owners = BTreeMap::new();
     for variable in variables {
         for (location, component) in variable.slots() {
@@ -75,11 +80,15 @@ fn shared_location(entry: &EntryPoint, variables: &[Variable], side: &str) -> Op
             }
             let (first, second) = (&other.name, &variable.name);
             let message = format!("the {side} `{first}` and `{second}` share location {location}");
-            return Some(
-                Diagnostic::error(message)
-                    .about(second)
-                    .with_help("give every one a location of its own, or leave them all without"),
-            );
+            let help = if (options.language, options.compiler)
+                == (Language::Hlsl, Compiler::Bundled)
+            {
+                "give `[[vk::location]]` to all or to none; for ray tracing, or a system value that \
+                 the bundled compiler does not know, set `compiler = \"dxc\"` or `\"slangc\"`"
+            } else {
+                "give each a location of its own"
+            };
+            return Some(Diagnostic::error(message).about(second).with_help(help));
         }
     }
     None

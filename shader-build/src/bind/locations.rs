@@ -1,5 +1,7 @@
 //! Gives a location to each GLSL input, output and loose uniform that has none.
 
+use std::collections::BTreeMap;
+
 use super::declarations::{Declarations, Storage};
 use super::numbers::{Run, Taken};
 use super::{Automatic, Patch};
@@ -62,6 +64,32 @@ pub fn assign(
     automatic.outputs = outputs.assign(patch);
     if target == Target::OpenGl4_5 {
         automatic.uniforms = loose_uniforms(reader, source)?.assign(patch);
+    }
+    Ok(())
+}
+
+/// glslang makes a variable of each element of an array in an HLSL struct, and gives every one
+/// the `[[vk::location]]` of the whole.
+pub fn spread_elements(reader: &Reader, patch: &mut Patch) -> Result<(), Diagnostic> {
+    let mut arrays: BTreeMap<_, Vec<(Vec<u32>, u32, u32)>> = BTreeMap::new();
+    for entry in reader.entries()? {
+        for &global in &entry.interface {
+            let name = reader.module.name(global.id).unwrap_or_default();
+            let Some((array, indices)) = name.split_once('[') else { continue };
+            let indices = indices.split(['[', ']']).filter(|index| !index.is_empty());
+            let Ok(indices) = indices.map(str::parse).collect() else { continue };
+            if let [element] = &reader.flatten(global, entry.stage)?.variables[..] {
+                let key = (global.class as u32, array.to_owned(), element.location);
+                arrays.entry(key).or_default().push((indices, global.id, element.locations()));
+            }
+        }
+    }
+    for ((.., mut location), mut elements) in arrays.into_iter().filter(|it| it.1.len() > 1) {
+        elements.sort();
+        for (_, id, count) in elements {
+            patch.push((id, Decoration::Location, location));
+            location += count;
+        }
     }
     Ok(())
 }

@@ -67,7 +67,9 @@ pub fn assign(
     let (reader, mut patch) = (Reader::new(words)?, Patch::new());
     automatic.bindings = bindings::assign(&reader, &source, options, &mut patch)?;
     // HLSL's compilers number inputs and outputs themselves, in the order of declaration.
-    if options.auto_bind && options.language == Language::Glsl {
+    if options.language == Language::Hlsl {
+        locations::spread_elements(&reader, &mut patch)?;
+    } else if options.auto_bind {
         locations::assign(&reader, &source, options.target, &mut patch, &mut automatic)?;
     }
     spirv::decorate(words, &patch)?;

@@ -218,7 +218,7 @@ pub struct ShaderRecord {
     pub used_by: Vec<usize>,
 }
 
-/// A descriptor heap, or a block that the shader reads through one.
+/// A descriptor heap, or a block that the shader reads through one or from a push-constant bank.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HeapVariable {
     /// The name of the heap or the block.

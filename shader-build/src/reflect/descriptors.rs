@@ -55,6 +55,13 @@ impl Reader<'_> {
             }
             (Class::Uniform | Class::StorageBuffer, _) => {
                 let id = *block.insert(ty.operand(0)?);
+                // For a buffer that is passed to a function glslang adds a second counter, which
+                // has no layout and goes when the module is legalised.
+                if module.member_name(id, 0).is_some_and(|member| member == "@count")
+                    && !module.member_has(id, 0, Decoration::Offset)
+                {
+                    return Ok(None);
+                }
                 if global.class == Class::StorageBuffer || module.has(id, Decoration::BufferBlock) {
                     DescriptorKind::StorageBuffer
                 } else {

@@ -36,7 +36,7 @@ impl Reader<'_> {
         Ok(match constant.op {
             Op::ConstantTrue | Op::SpecConstantTrue => 1,
             Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => 0,
-            _ => match self.scalar(constant.operand(0)?)?.size() {
+            _ => match self.constant_scalar(constant.operand(0)?)?.size() {
                 8 => u64::from(constant.operand(2)?) | u64::from(constant.operand(3)?) << 32,
                 size => u64::from(constant.operand(2)?) & mask(size * 8),
             },

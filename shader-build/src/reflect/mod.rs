@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
             };
             let Some(id) = self.module.value(result, Decoration::SpecId) else { continue };
             let name = self.module.name(result).unwrap_or_default();
-            let (scalar, default) = (self.scalar(ty)?, self.literal(constant)?);
+            let (scalar, default) = (self.constant_scalar(ty)?, self.literal(constant)?);
             match constants.get(&id) {
                 Some(other) if other.scalar.size() != scalar.size() => {
                     return Err(Diagnostic::error(format!(
@@ -199,6 +199,11 @@ impl Variables<'_, '_> {
         let module = &self.reader.module;
         for &global in &module.globals {
             match global.class {
+                StorageClass::PushConstant if is_banked(module, global) => {
+                    self.reader.budget.spend()?;
+                    let (name, block) = self.block(global, "bank")?;
+                    reflection.heap_variables.push(HeapVariable { name, block: Some(block) });
+                }
                 StorageClass::PushConstant => {
                     self.reader.budget.spend()?;
                     let (name, block) = self.block(global, "push")?;
@@ -269,6 +274,12 @@ impl Variables<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Whether push constants lie in one of NVIDIA's further banks, which are in no layout's range.
+fn is_banked(module: &Module, global: Global) -> bool {
+    let is_set = |id| module.value(id, Decoration::BankNV).is_some_and(|bank| bank != 0);
+    is_set(global.id) || is_set(global.ty)
 }
 
 /// An HLSL file may declare a block for each of its entry points, and all land in every module.

@@ -41,6 +41,13 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// The type of a constant. A float that we have no name for is set through its bits.
+    pub(super) fn constant_scalar(&self, id: u32) -> Result<Scalar, Diagnostic> {
+        let ty = self.module.definition(id)?;
+        let fits_a_byte = matches!((ty.op, ty.operands), (Op::TypeFloat, [_, ..=8, _]));
+        self.scalar(id).or_else(|error| if fits_a_byte { Ok(Scalar::U8) } else { Err(error) })
+    }
+
     /// The type and number of the components of a vector, or of a scalar.
     pub(super) fn vector(&self, id: u32) -> Result<(Scalar, u32), Diagnostic> {
         let ty = self.module.definition(id)?;

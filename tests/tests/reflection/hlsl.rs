@@ -208,3 +208,16 @@ fn names_and_comparisons_come_through_structs_and_calls() {
     assert_eq!(locations(&report, "inputs"), ["0 uv", "1 depth"]);
     assert_eq!(locations(&report, "outputs"), ["0 colour"]);
 }
+
+#[test]
+fn an_array_with_a_location_takes_consecutive_ones() {
+    let with_fog_at = |location| {
+        let source = format!(
+            "struct In {{ [[vk::location(2)]] float2 uvs[2] : UV; [[vk::location({location})]] float fog : FOG; }};
+            float4 main(In i) : SV_Target {{ return float4(i.uvs[0], i.uvs[1]) * i.fog; }}"
+        );
+        run_source(FRAGMENT, &source, &[])
+    };
+    assert_eq!(locations(&report(with_fog_at(4)), "inputs"), ["2 uvs[0]", "3 uvs[1]", "4 fog"]);
+    with_fog_at(3).failure().says("share location 3");
+}
