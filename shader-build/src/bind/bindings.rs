@@ -7,7 +7,7 @@ use super::numbers::{self, Taken};
 use super::{Patch, check};
 use crate::Diagnostic;
 use crate::model::DescriptorKind;
-use crate::options::{CompileOptions, Compiler, Language, RegisterShifts};
+use crate::options::{CompileOptions, Compiler, Language, RegisterShifts, Target};
 use crate::reflect::{Descriptor, Reader, names};
 use crate::spirv::{Decoration, Module};
 
@@ -68,6 +68,10 @@ pub fn assign(
         if slot.origin == Origin::Open {
             slot.binding = taken.entry(space(slot)).or_default().take_lowest(width(slot));
             chosen.push((space(slot), slot.binding));
+        }
+        // glslang gives neither number to a resource whose type is a `spirv_type`.
+        if slot.descriptor.binding.is_none() && options.target != Target::OpenGl4_5 {
+            patch.push((slot.descriptor.id, Decoration::DescriptorSet, slot.descriptor.set));
         }
         if slot.descriptor.binding != Some(slot.binding) {
             patch.push((slot.descriptor.id, Decoration::Binding, slot.binding));

@@ -134,3 +134,13 @@ fn opengl_counts_each_class_apart() {
     assert_eq!(places(&fragment), ["0 0 Hits", "0 2 paint"]);
     assert_eq!(locations(&fragment, "uniforms"), ["0 shifts", "3 gain"]);
 }
+
+#[test]
+fn a_resource_without_any_decoration_gets_a_set_too() {
+    let source = "#version 460
+        #extension GL_EXT_spirv_intrinsics : require
+        uniform spirv_type(id = 26) custom_sampler;
+        void main() {}";
+    let report = report(run_source("a.frag", source, &["--auto-bind", "--validate"]));
+    assert_eq!(bindings(&report), ["0 0 custom_sampler sampler 1"]);
+}

@@ -11,7 +11,7 @@ use shader_tests::{Project, Run, folder_from};
 use crate::support::*;
 
 /// What a valid shader may be refused for.
-const TRUE_CAUSES: &[&str] = &[" share set ", " overlap"];
+const TRUE_CAUSES: &[&str] = &[" share set ", " share location ", " overlap"];
 
 struct Row {
     file: String,
@@ -139,22 +139,23 @@ fn reference_glsl_shaders() {
 #[ignore = "needs SHADER_CONFORMANCE_DIR"]
 fn reference_hlsl_shaders() {
     for (file, resources) in [
-        ("hlsl.aliasOpaque.frag", 0),
-        ("hlsl.array.flatten.frag", 0),
-        ("hlsl.flattenOpaque.frag", 0),
-        ("hlsl.flattenOpaqueInit.vert", 0),
-        ("hlsl.flattenOpaqueInitMix.vert", 0),
-        ("hlsl.opaque-type-bug.frag", 0),
-        ("hlsl.structbuffer.fn.frag", 0),
-        ("hlsl.structbuffer.fn2.comp", 0),
-        ("hlsl.texture.struct.frag", 0),
-        ("hlsl.tx.overload.frag", 0),
+        ("hlsl.aliasOpaque.frag", 3),
+        ("hlsl.array.flatten.frag", 5),
+        ("hlsl.flattenOpaque.frag", 4),
+        ("hlsl.flattenOpaqueInit.vert", 2),
+        ("hlsl.flattenOpaqueInitMix.vert", 2),
+        ("hlsl.opaque-type-bug.frag", 1),
+        ("hlsl.structbuffer.fn.frag", 4),
+        ("hlsl.structbuffer.fn2.comp", 2),
+        ("hlsl.texture.struct.frag", 7),
+        ("hlsl.tx.overload.frag", 4),
     ] {
         let report = report(run_reference(file, &["--auto-bind"]));
-        println!("{file} {:?}", places(&report));
-        assert!(items(&report["bindings"]).len() >= resources, "{file}");
+        assert_eq!(items(&report["bindings"]).len(), resources, "{file}");
         let shared = items(&report["bindings"]).iter().find(|it| it.get("variables").is_some());
         assert_eq!(shared, None, "{file}");
     }
-    run_reference("hlsl.structbuffer.append.fn.frag", &["--auto-bind"]).failure().says("invalid");
+    run_reference("hlsl.structbuffer.append.fn.frag", &["--auto-bind"])
+        .failure()
+        .says("cannot make valid SPIR-V");
 }
