@@ -6,6 +6,8 @@
 
 #[cfg(feature = "glslang")]
 mod glslang;
+#[cfg(feature = "spirv-tools")]
+mod legalize;
 mod memory;
 #[allow(dead_code, reason = "the parent's side uses the rest")]
 #[path = "../src/protocol.rs"]

@@ -24,18 +24,22 @@ fn transform(request: &Tools) -> Result<Vec<u8>, String> {
         "opengl4.5" => TargetEnv::OpenGL_4_5,
         vulkan => vulkan.parse().map_err(|_| format!("unknown target {vulkan}"))?,
     };
-    let words: Vec<u32> =
+    let mut words: Vec<u32> =
         request.spirv.as_chunks().0.iter().map(|word| u32::from_ne_bytes(*word)).collect();
     if !request.legalize && request.optimize == "none" {
         return validate(&words, target).map(|()| request.spirv.clone());
     }
 
+    if request.legalize {
+        words = legalize(&words, target)?;
+        if !request.strip && request.optimize == "none" {
+            return Ok(words.iter().flat_map(|word| word.to_ne_bytes()).collect());
+        }
+    }
+
     let mut optimizer = opt::create(Some(target));
     if request.strip {
         optimizer.register_pass(Passes::StripDebugInfo);
-    }
-    if request.legalize {
-        optimizer.register_hlsl_legalization_passes();
     }
     match request.optimize.as_str() {
         "size" => _ = optimizer.register_size_passes(),
@@ -43,10 +47,7 @@ fn transform(request: &Tools) -> Result<Vec<u8>, String> {
         _ => {}
     }
     let options = opt::Options {
-        validator_options: Some(ValidatorOptions {
-            before_legalization: request.legalize,
-            ..rules()
-        }),
+        validator_options: Some(rules()),
         max_id_bound: None,
         // wgpu and vulkano check what a program binds and specializes against the module.
         preserve_bindings: true,
@@ -66,6 +67,15 @@ fn transform(request: &Tools) -> Result<Vec<u8>, String> {
         optimized.map_err(|error| errors.into_iter().next().unwrap_or(error.to_string()))?;
     validate(optimized.as_words(), target)?;
     Ok(optimized.as_bytes().to_vec())
+}
+
+/// Unused resources stay, unless they are what makes the module invalid.
+fn legalize(words: &[u32], target: TargetEnv) -> Result<Vec<u32>, String> {
+    let attempt = |keep_bindings| {
+        let legal = crate::legalize::run(words, target, keep_bindings)?;
+        validate(&legal, target).map(|()| legal)
+    };
+    attempt(true).or_else(|_| attempt(false))
 }
 
 fn validate(words: &[u32], target: TargetEnv) -> Result<(), String> {
