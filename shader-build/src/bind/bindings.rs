@@ -69,8 +69,9 @@ pub fn assign(
             slot.binding = taken.entry(space(slot)).or_default().take_lowest(width(slot));
             chosen.push((space(slot), slot.binding));
         }
-        // glslang gives neither number to a resource whose type is a `spirv_type`.
-        if slot.descriptor.binding.is_none() && options.target != Target::OpenGl4_5 {
+        // glslang gives no default set to a resource whose type is a `spirv_type`.
+        let has_set = reader.module.has(slot.descriptor.id, Decoration::DescriptorSet);
+        if !has_set && options.target != Target::OpenGl4_5 {
             patch.push((slot.descriptor.id, Decoration::DescriptorSet, slot.descriptor.set));
         }
         if slot.descriptor.binding != Some(slot.binding) {

@@ -115,7 +115,8 @@ pub(super) struct Types<'a> {
 
 impl<'a> Types<'a> {
     pub fn new(reflection: &'a Reflection, options: &'a RustOptions) -> Self {
-        let mut strides = HashMap::new();
+        let stated = |&id: &StructId| Some((id, reflection[id].pointer_stride?));
+        let mut strides: HashMap<_, _> = reflection.pointees.iter().filter_map(stated).collect();
         for member in reflection.structs.iter().flat_map(|item| &item.members) {
             let mut ty = &member.ty;
             while let Type::Array { element, stride, .. } = ty {

@@ -61,6 +61,11 @@ impl<'r> Comparison<'r> {
     }
 
     fn by_name(&mut self, old: &Struct, new: &Struct, tolerance: Tolerance) {
+        if let (Some(from), Some(to)) = (old.pointer_stride, new.pointer_stride)
+            && from != to
+        {
+            self.changes.push(format!("{} changed its stride from {from} to {to}", old.name));
+        }
         let mut unmatched: BTreeMap<&str, VecDeque<&Member>> = BTreeMap::new();
         for member in &old.members {
             unmatched.entry(&member.name).or_default().push_back(member);

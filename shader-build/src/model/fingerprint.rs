@@ -14,7 +14,7 @@ impl Reflection {
         // For each struct, those that its hash could not cover because a pointer is involved.
         let mut open: Vec<Vec<StructId>> = Vec::with_capacity(self.structs.len());
         for item in &self.structs {
-            let mut text = format!("{:?}", item.name);
+            let mut text = format!("{:?}{:?}", item.name, item.pointer_stride);
             let mut edges = Vec::new();
             for member in &item.members {
                 let _ = write!(text, ";{:?}@{}", member.name, member.offset);

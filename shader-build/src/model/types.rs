@@ -154,6 +154,8 @@ pub struct Struct {
     pub size: u32,
     /// The highest `offset + extent` of a member.
     pub extent: u32,
+    /// How far indexing moves a pointer to it, if the module says. At least `extent`.
+    pub pointer_stride: Option<u32>,
 }
 
 /// One member of a [`Struct`].

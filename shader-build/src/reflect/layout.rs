@@ -18,6 +18,8 @@ pub struct Layouts<'r, 'a> {
     /// The SPIR-V ids of structs behind pointers, with a name for any that has none. They wait
     /// until the end, because they may hold the struct that is being read.
     pointees: BTreeMap<u32, String>,
+    /// By the SPIR-V id of the pointer's target.
+    pointer_strides: BTreeMap<u32, u32>,
 }
 
 /// A type with what a member of it needs to know.
@@ -53,8 +55,8 @@ struct Site<'s> {
 
 impl<'r, 'a> Layouts<'r, 'a> {
     pub fn new(reader: &'r Reader<'a>) -> Self {
-        let (known, pointees) = Default::default();
-        Self { reader, structs: Vec::new(), members: 0, known, pointees }
+        let (known, pointees, pointer_strides) = Default::default();
+        Self { reader, structs: Vec::new(), members: 0, known, pointees, pointer_strides }
     }
 
     /// The struct `id`, under `name`. Variables may share one type and name it differently.
@@ -82,7 +84,7 @@ impl<'r, 'a> Layouts<'r, 'a> {
     pub fn add_pointees(&mut self) {
         let module = &self.reader.module;
         for pointer in module.declarations.iter().filter(|ty| ty.op == Op::TypePointer) {
-            let &[_, class, target] = pointer.operands else { continue };
+            let &[id, class, target] = pointer.operands else { continue };
             // glslang also has a pointer type for every part of a block that the code touches.
             if class == StorageClass::PhysicalStorageBuffer as u32
                 && module.member_has(target, 0, Decoration::Offset)
@@ -90,6 +92,8 @@ impl<'r, 'a> Layouts<'r, 'a> {
                 && (module.producer != Producer::Glslang || module.has(target, Decoration::Block))
             {
                 self.pointees.entry(target).or_insert_with(|| "pointee".into());
+                let stride = module.value(id, Decoration::ArrayStride);
+                self.pointer_strides.extend(stride.map(|stride| (target, stride)));
             }
         }
     }
@@ -100,7 +104,12 @@ impl<'r, 'a> Layouts<'r, 'a> {
         while let Some((id, fallback)) = self.pointees.pop_first() {
             if let std::collections::btree_map::Entry::Vacant(slot) = resolved.entry(id as usize) {
                 let name = names::structure(&self.reader.module, id).unwrap_or(fallback);
-                slot.insert(self.block(id, &name)?);
+                let target = *slot.insert(self.block(id, &name)?);
+                let target = &mut self.structs[target.0];
+                // A struct that ends in an array or is never indexed may have any stride.
+                let possible = target.extent.max(1)..=i32::MAX as u32;
+                target.pointer_stride =
+                    self.pointer_strides.get(&id).copied().filter(|it| possible.contains(it));
             }
         }
         for member in self.structs.iter_mut().flat_map(|item| &mut item.members) {
@@ -161,7 +170,13 @@ impl<'r, 'a> Layouts<'r, 'a> {
         check_overlap(&name, &members, &open_ended)?;
 
         let measured = Measured::new(Type::Struct(StructId(self.structs.len())), size, extent)?;
-        self.structs.push(Struct { name, members, size: measured.size, extent: measured.extent });
+        self.structs.push(Struct {
+            name,
+            members,
+            size: measured.size,
+            extent: measured.extent,
+            pointer_stride: None,
+        });
         Ok(Measured { open_ended: open_ended.contains(&true), height, ..measured })
     }
 

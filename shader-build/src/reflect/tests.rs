@@ -108,6 +108,7 @@ pub fn sample() -> Vec<u32> {
 
     let address = StorageClass::PhysicalStorageBuffer as u32;
     let pointer = module.declare(Op::TypePointer, &[], &[address, module.bound + 1]);
+    module.decorate(pointer, Decoration::ArrayStride, 32);
     module.structure("Node", &[("next", pointer, 0), ("value", UINT, 8)]);
     let members = [("root", pointer, 0), ("exposure", float, 8), ("weights", weights, 16)];
     let camera = module.structure("Camera", &members);
@@ -162,6 +163,13 @@ fn a_fingerprint_covers_what_pointers_lead_to() {
     renumbered.drop_unreached_structs();
     assert_ne!(original.pointees, renumbered.pointees);
     assert_eq!(original.fingerprints()[camera], renumbered.fingerprints()[camera]);
+}
+
+#[test]
+fn a_pointee_has_its_pointers_stride() {
+    let reflection = reflect(&sample()).unwrap();
+    let node = &reflection[reflection.pointees[0]];
+    assert_eq!((node.size, node.pointer_stride), (12, Some(32)));
 }
 
 #[test]

@@ -19,15 +19,22 @@ const DESCRIPTOR_LISTS: [&str; 8] = [
     "acceleration_structures",
 ];
 
-/// Asserts that the tools agree on `modules`, of which spirv-cross must read nine in ten.
+/// Capabilities whose variables spirv-cross overlooks, or takes for ordinary ones.
+const MISREAD: [&str; 2] = ["TileShadingQCOM", "PushConstantBanksNV"];
+
+/// Asserts that the tools agree on `modules`, of which spirv-cross must read four in five.
 pub fn compare(modules: &[PathBuf]) {
     let (mut compared, mut differences) = (0, Vec::new());
     for module in modules {
         let run = Run::of(Command::new("spirv-cross").arg(module).arg("--reflect"));
         // It gives up on modules that are newer than itself.
         let Ok(reference) = serde_json::from_str::<Value>(&run.stdout) else { continue };
+        let report = reflect_module(module);
+        if items(&report["capabilities"]).iter().any(|it| MISREAD.contains(&text(it).as_str())) {
+            continue;
+        }
         let mut theirs = their_lines(&reference);
-        let mut ours = our_lines(&reflect_module(module), &theirs);
+        let mut ours = our_lines(&report, &theirs);
         ours.sort();
         theirs.sort();
         if ours != theirs {
@@ -38,7 +45,7 @@ pub fn compare(modules: &[PathBuf]) {
     }
     println!("compared {compared} of {} modules", modules.len());
     assert!(differences.is_empty(), "{}", differences.join("\n"));
-    assert!(compared > 0 && compared * 10 >= modules.len() * 9);
+    assert!(compared > 0 && compared * 5 >= modules.len() * 4);
 }
 
 fn member_line(
