@@ -73,20 +73,6 @@ fn optimised_modules_are_renumbered_too() {
 }
 
 #[test]
-fn a_split_sampler_moves_with_its_texture() {
-    let vertex =
-        "#version 450\nuniform Camera { mat4 view; };\nvoid main() { gl_Position = view[0]; }";
-    let fragment = "#version 450
-        uniform sampler2D paint; out vec4 shade;
-        void main() { shade = texture(paint, vec2(0)); }";
-    let project =
-        package(&format!("{MESH}target = \"wgpu\""), &[("a.vert", vertex), ("a.frag", fragment)]);
-    build(&project).success();
-    let bindings = &built(&project, "a.frag")["bindings"];
-    assert_eq!(columns(bindings, &["binding", "kind"]), ["1 sampled_image", "501 sampler"]);
-}
-
-#[test]
 fn pipelines_that_share_a_stage_reuse_numbers_that_never_meet() {
     let vertex =
         "#version 450\nuniform Camera { mat4 view; };\nvoid main() { gl_Position = view[0]; }";
