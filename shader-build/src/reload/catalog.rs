@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
 
 use super::Embedded;
+use super::remap::Remap;
 use crate::Diagnostic;
 use crate::cache::{Key, KeyBuilder};
 use crate::model::{Constant, Reflection};
@@ -48,7 +48,7 @@ impl Slot {
 }
 
 impl Catalog {
-    pub fn new(shaders: &[Embedded]) -> Self {
+    pub fn new(shaders: &[Embedded], remap: &Remap) -> Self {
         let mut by_recipe: BTreeMap<(&str, &str), Vec<usize>> = BTreeMap::new();
         for (index, shader) in shaders.iter().enumerate() {
             by_recipe.entry((shader.root, shader.recipe)).or_default().push(index);
@@ -65,11 +65,11 @@ impl Catalog {
                 without_recipe.extend(indices.iter().map(|index| shaders[*index].name));
                 continue;
             };
-            if !Path::new(root).is_dir() {
-                gone.insert(root);
+            group.root = remap.apply(root);
+            if !group.root.is_dir() {
+                gone.insert(group.root);
                 continue;
             }
-            group.root = PathBuf::from(root);
             for (unit, constants) in constants {
                 let group = Group { units: vec![unit], pipelines: Vec::new(), ..group.clone() };
                 headers.entry(identity(&group)).or_insert(Header { group, constants });
@@ -93,6 +93,7 @@ impl Catalog {
         catalog.groups.sort_by_key(|served| served.slots[0].shader);
 
         catalog.notices.extend(gone.iter().map(|root| {
+            let root = root.display();
             format!("the shaders of `{root}` will not reload: there is no such folder here")
         }));
         if let Some(first) = without_recipe.first() {

@@ -3,6 +3,7 @@
 mod catalog;
 mod judge;
 mod mailbox;
+mod remap;
 mod server;
 
 use std::collections::BTreeSet;
@@ -11,7 +12,9 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use catalog::Catalog;
 use mailbox::Mailbox;
+use remap::Remap;
 use server::Server;
 
 use crate::Diagnostic;
@@ -74,9 +77,13 @@ impl Engine {
         let session = Session::new("shader-reload", Cache::from_env(), Parallelism::threads(None));
         let (session, mailbox) = (Arc::new(session), Arc::new(Mailbox::default()));
         let reader = mailbox::Reader::new(&shaders);
+        let (remap, notice) = match Remap::from_env() {
+            Ok(remap) => (remap, None),
+            Err(notice) => (Remap::default(), Some(notice)),
+        };
         let roots: BTreeSet<&str> = shaders.iter().map(|shader| shader.root).collect();
         let scope = Scope {
-            roots: roots.into_iter().filter(|root| !root.is_empty()).map(PathBuf::from).collect(),
+            roots: roots.iter().filter(|it| !it.is_empty()).map(|it| remap.apply(it)).collect(),
             cache: session.cache.folder().map(PathBuf::from),
         };
         let watcher = Watcher::new(scope, polling);
@@ -85,7 +92,9 @@ impl Engine {
         // As much stack as the main thread of a build has, for deeply nested types.
         let thread = thread::Builder::new().name("shader reload".into()).stack_size(8 << 20);
         let thread = thread.spawn(move || {
-            watcher.run(&mut Server::new(&shaders, &shared.0, &shared.1, waker));
+            let mut catalog = Catalog::new(&shaders, &remap);
+            catalog.notices.extend(notice);
+            watcher.run(&mut Server::new(catalog, &shared.0, &shared.1, waker));
         });
         if let Err(error) = &thread {
             mailbox.post(Vec::new(), vec![format!("cannot start a thread to watch on: {error}")]);

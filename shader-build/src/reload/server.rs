@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::catalog::Catalog;
 use super::judge::{Verdict, judge};
 use super::mailbox::Mailbox;
-use super::{Embedded, Problem, Waker};
+use super::{Problem, Waker};
 use crate::Diagnostic;
 use crate::pipeline::{Run, Session, Task};
 use crate::plan::Plan;
@@ -54,12 +54,11 @@ enum Found {
 
 impl<'a> Server<'a> {
     pub fn new(
-        shaders: &[Embedded],
+        catalog: Catalog,
         session: &'a Session,
         mailbox: &'a Mailbox,
         waker: Option<Waker>,
     ) -> Self {
-        let catalog = Catalog::new(shaders);
         let states = catalog.groups.iter().map(|_| State::default()).collect();
         let (drafts, warmer) = Default::default();
         Self { session, mailbox, waker, catalog, states, drafts, warmer }

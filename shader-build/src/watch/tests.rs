@@ -1,1 +1,64 @@
+//! Both ways of placing watches, whichever this system uses by itself.
 
+use std::fs;
+use std::path::Path;
+
+use super::*;
+
+/// Publishes the text of one file whenever it differs.
+struct Reader {
+    path: PathBuf,
+    text: Option<String>,
+    published: Option<Option<String>>,
+    sender: Sender<Option<String>>,
+}
+
+impl Client for Reader {
+    fn update(&mut self, _: &Hints) -> Update {
+        self.text = fs::read_to_string(&self.path).ok();
+        let inputs = Inputs { files: [self.path.clone()].into(), ..Inputs::default() };
+        Update { inputs: Some(inputs), doubtful: self.text.is_none() }
+    }
+
+    fn publish(&mut self, notices: Vec<String>) {
+        assert_eq!(notices, [""; 0]);
+        if self.published.replace(self.text.clone()).as_ref() != Some(&self.text) {
+            self.sender.send(self.text.clone()).unwrap();
+        }
+    }
+
+    fn idle(&mut self) -> bool {
+        false
+    }
+}
+
+fn write(path: &Path, text: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+#[test]
+fn a_file_is_followed_through_the_loss_of_its_folders() {
+    for (by_tree, top) in [(true, "package/a"), (true, "outside"), (events::BY_TREE, "outside")] {
+        let folder = tempfile::tempdir().unwrap();
+        let (root, top) = (folder.path().join("package"), folder.path().join(top));
+        let path = top.join("b/c.glsl");
+        fs::create_dir(&root).unwrap();
+        let watcher = Watcher::open(Scope { roots: vec![root], cache: None }, None, by_tree);
+        let (stopper, (sender, texts)) = (watcher.stopper(), mpsc::channel());
+        let mut reader = Reader { path: path.clone(), text: None, published: None, sender };
+        let thread = std::thread::spawn(move || watcher.run(&mut reader));
+        let next = || texts.recv_timeout(Duration::from_secs(60)).unwrap();
+
+        for _ in 0..2 {
+            assert_eq!(next(), None);
+            for text in ["one", "two"] {
+                write(&path, text);
+                assert_eq!(next().unwrap(), text);
+            }
+            fs::remove_dir_all(&top).unwrap();
+        }
+        stopper.stop();
+        thread.join().unwrap();
+    }
+}
