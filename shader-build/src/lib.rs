@@ -50,6 +50,8 @@ mod stage;
 mod vendor;
 #[cfg(feature = "watch")]
 mod watch;
+#[cfg(feature = "wgpu")]
+mod wgpu;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -189,6 +189,11 @@ impl Compilers {
     ) -> Result<Compiled, Vec<Diagnostic>> {
         let Raw { mut words, preprocessed, mut warnings } = raw;
         let automatic = bind::assign(&mut words, preprocessed.as_deref(), &job.options)?;
+        #[cfg(feature = "wgpu")]
+        if job.options.target == Target::Wgpu {
+            job.stage.map_or(Ok(()), crate::wgpu::check_stage)?;
+            words = crate::wgpu::prepare(&words)?;
+        }
         let reflection =
             reflect::reflect(&words).map_err(|error| bundled::with_doubt(error, job))?;
         warnings.extend(bind::check(&reflection, &job.options));
@@ -197,6 +202,13 @@ impl Compilers {
         }
         let table = Self::symbol_table(job, &includes.sources[0].content.text);
         let shipped = tools::run(&self.pool, job, table.as_ref(), &words, &mut warnings)?;
+        #[cfg(feature = "wgpu")]
+        let shipped = match job.options.target {
+            Target::Wgpu => {
+                Some(crate::wgpu::finish(&words, shipped, &job.options, &mut warnings)?)
+            }
+            _ => shipped,
+        };
         Ok(Compiled { reflected: words, shipped, reflection, automatic, warnings })
     }
 

@@ -1,0 +1,196 @@
+//! `target = "wgpu"`: split samplers, and errors for what wgpu cannot take.
+
+use std::process::Command;
+
+use serde_json::Value;
+use shader_tests::{Project, Run, checkout};
+
+const PRELUDE: &str = "layout(location = 0) out vec4 colour;";
+
+fn fragment(extension: &str, declarations: &str, body: &str) -> String {
+    let extension = if extension.is_empty() {
+        String::new()
+    } else {
+        format!("#extension {extension} : require")
+    };
+    format!("#version 460\n{extension}\n{PRELUDE}\n{declarations}\nvoid main() {{ {body} }}\n")
+}
+
+fn build(project: &Project, flags: &[&str]) -> Run {
+    project.shader(&[&["build", "shaders", "--out", "gen", "--target", "wgpu"], flags].concat())
+}
+
+const SAMPLERS: &str = "
+    layout(binding = 0) uniform sampler2D maps[3];
+    layout(binding = 1) uniform sampler2DShadow shadow;
+    layout(set = 1, binding = 499) uniform samplerCube unused;
+    layout(binding = 2) uniform sampler2DMS samples;
+    layout(binding = 3) uniform texture2D plain;
+    layout(binding = 4) uniform samplerShadow comparing;
+    layout(location = 0) flat in int index;
+    vec4 inner(sampler2D map) { return texture(map, vec2(textureSize(map, 0))); }
+    vec4 outer(sampler2D map, sampler2D all[3]) {
+        vec4 sum = inner(map);
+        for (int i = 0; i < 3; i++) switch (i) { case 0: break; default: sum += inner(all[i]); }
+        return sum;
+    }
+    float lit(sampler2DShadow map) { return textureOffset(map, vec3(0.5), ivec2(1)); }
+    float lit(texture2D map, samplerShadow how) { return texture(sampler2DShadow(map, how), vec3(0)); }
+    vec4 first(sampler2DMS map) { return texelFetch(map, ivec2(0), 0); }";
+const SAMPLING: &str = "colour = outer(maps[index], maps) + inner(maps[2]) + first(samples)
+    + lit(shadow) + lit(plain, comparing) + textureGather(maps[0], vec2(0), 1);";
+
+/// Shaders that need each of the rewrites.
+fn accepted() -> Project {
+    let project = Project::empty();
+    project.copy(&checkout().join("tests/apis/shaders/wgpu"), "shaders");
+    project.write("shaders/samplers.frag", fragment("", SAMPLERS, SAMPLING));
+    // More source text than one instruction holds.
+    project.write(
+        "shaders/long.frag",
+        fragment("", &"// padding\n".repeat(30_000), "colour = vec4(1);"),
+    );
+    project
+}
+
+fn bindings(project: &Project, arguments: &[&str]) -> Vec<String> {
+    let run = project.shader(&[&["reflect", "--json", "--target", "wgpu"], arguments].concat());
+    let report: Value = serde_json::from_str(&run.success().stdout).unwrap();
+    let describe = |it: &Value| {
+        format!("{}.{} {} {} {}", it["set"], it["binding"], it["name"], it["kind"], it["count"])
+    };
+    report["bindings"].as_array().unwrap().iter().map(|it| describe(it).replace('"', "")).collect()
+}
+
+#[test]
+fn samplers_go_500_above_their_textures() {
+    let project = accepted();
+    let expected = [
+        "0.0 maps sampled_image 3",
+        "0.1 shadow sampled_image 1",
+        "0.2 samples sampled_image 1",
+        "0.3 plain sampled_image 1",
+        "0.4 comparing sampler 1",
+        "0.500 maps_sampler sampler 3",
+        "0.501 shadow_sampler sampler 1",
+        "1.499 unused sampled_image 1",
+        "1.999 unused_sampler sampler 1",
+    ];
+    assert_eq!(bindings(&project, &["shaders/samplers.frag"]), expected);
+    let hlsl = bindings(&project, &["shaders/shared.comp.hlsl"]);
+    assert_eq!([&hlsl[0], &hlsl[2]], ["0.0 ramp sampled_image 1", "0.500 wrap sampler 1"]);
+
+    let declarations = "uniform Light { vec4 light; }; uniform sampler2D map;";
+    project
+        .write("auto.frag", fragment("", declarations, "colour = light * texture(map, vec2(0));"));
+    let automatic = bindings(&project, &["auto.frag", "--auto-bind"]);
+    assert_eq!(automatic[1..], ["0.1 map sampled_image 1", "0.501 map_sampler sampler 1"]);
+}
+
+#[test]
+fn modules_compiled_for_vulkan_are_rewritten_too() {
+    let project = accepted();
+    project.shader(&["build", "shaders/samplers.frag", "--out", "vulkan"]).success();
+    let split = bindings(&project, &["vulkan/samplers.frag.spv"]);
+    assert_eq!(split, bindings(&project, &["shaders/samplers.frag"]));
+}
+
+const FLAGS: [&[&str]; 3] =
+    [&["--debug-info"], &["--optimize", "size"], &["--optimize", "performance"]];
+
+#[test]
+fn debug_info_and_optimisation_work() {
+    let project = accepted();
+    for flags in FLAGS {
+        let run = build(&project, flags).success();
+        assert!(!run.stderr.contains("warning"), "{flags:?}: {}", run.stderr);
+    }
+}
+
+#[test]
+#[ignore = "needs spirv-val"]
+fn rewritten_modules_are_valid() {
+    let project = accepted();
+    for flags in FLAGS {
+        build(&project, flags).success();
+        let files = project.path("gen").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let modules: Vec<_> = files.filter(|path| path.extension().unwrap() == "spv").collect();
+        assert_eq!(modules.len(), 8);
+        for module in modules {
+            Run::of(Command::new("spirv-val").args(["--target-env", "vulkan1.1"]).arg(module))
+                .success();
+        }
+    }
+}
+
+/// The extension, line 4, the body of `main` on line 5, and the line, message and fix of the error.
+#[rustfmt::skip]
+const REFUSED: &[(&str, &str, &str, u32, &str, &str)] = &[
+    ("", "layout(binding = 500) uniform sampler2D map;", "",
+     4, "the sampler of `map` goes on binding 1000", "below 500"),
+    ("", "layout(binding = 1) uniform sampler2D map; layout(binding = 501) uniform sampler other;", "",
+     4, "binding 501 of set 0, where `other` is", "another binding"),
+    ("", "layout(binding = 1) uniform sampler2D map; layout(binding = 2) uniform sampler map_sampler;", "",
+     4, "needs the name `map_sampler`", "rename"),
+    ("", "layout(binding = 1000) uniform texture2D map;", "", 4, "binding 1000", "below 1000"),
+    ("", "layout(set = 8, binding = 0) uniform texture2D map;", "", 4, "set 8", "from 0 to 7"),
+    ("GL_EXT_buffer_reference", "layout(buffer_reference) buffer P { vec4 v; }; layout(push_constant) uniform C { P p; };",
+     "colour = p.v;", 4, "buffer device addresses", "storage block"),
+    ("GL_EXT_shader_8bit_storage", "layout(binding = 0) buffer B { uint8_t b; };", "colour = vec4(uint(b));",
+     4, "8-bit members", "bitfieldExtract"),
+    ("GL_EXT_nonuniform_qualifier", "layout(binding = 0) uniform sampler2D maps[2];",
+     "colour = texture(maps[nonuniformEXT(int(gl_FragCoord.x))], vec2(0));", 5, "non-uniform", "remove `nonuniformEXT`"),
+    ("", "layout(input_attachment_index = 0, binding = 0) uniform subpassInput last;", "colour = subpassLoad(last);",
+     4, "input attachments", "texelFetch"),
+    ("", "layout(binding = 0) uniform samplerBuffer texels;", "colour = texelFetch(texels, 0);",
+     4, "texel buffers", "storage block"),
+    ("", "layout(constant_id = 0) const int N = 2; float values[N];", "colour = vec4(values[0]);",
+     4, "specialization constant: `N`", "#define"),
+    ("", "layout(binding = 0, r32ui) uniform uimage2D counts;", "imageAtomicAdd(counts, ivec2(0), 1u);",
+     5, "atomic operations on images", "storage block"),
+    ("GL_EXT_demote_to_helper_invocation", "", "demote;", 5, "`demote`", "`discard`"),
+    ("", "layout(binding = 0) uniform sampler2DShadow maps[2];", "colour.x = texture(maps[0], vec3(0));",
+     4, "an array of shadow samplers: `maps`", "sampler2DArrayShadow"),
+    ("", "", "colour.x = float(gl_HelperInvocation);", 5, "built-in variable HelperInvocation", "do without"),
+    ("GL_EXT_scalar_block_layout", "layout(binding = 0, scalar) buffer Tight { float a; vec4 b; };", "colour = b;",
+     4, "the block `Tight`", "std430"),
+    // naga accepts the rest, and computes something else.
+    ("", "layout(binding = 0) uniform B { vec4 v; } blocks[2];", "colour = blocks[1].v;",
+     4, "an array of buffers in SPIR-V: `blocks`", "one block"),
+    ("", "layout(binding = 0) uniform sampler2D map;", "colour = texelFetchOffset(map, ivec2(0), 0, ivec2(1));",
+     5, "fetching a texel with an offset", "add the offset"),
+    ("", "layout(binding = 0) uniform B { mat2 turns[2]; };", "colour.xy = turns[1][1];",
+     4, "two rows in std140", "as vectors"),
+    ("", "layout(binding = 0, row_major) buffer B { mat4 m; };", "m = mat4(2);",
+     4, "writing to a row-major matrix", "column-major"),
+    ("", "struct S { mat4 m; }; layout(binding = 0, row_major) buffer B { S s; };", "S copy = s; colour = copy.m[0];",
+     4, "copying a whole struct", "column-major"),
+    ("", "layout(binding = 0, row_major) buffer B { mat3x4 m; };", "colour.x = m[0].y;",
+     4, "not square: `m`", "column-major"),
+    ("", "layout(location = 0, component = 1) in float second;", "colour.x = second;",
+     4, "`layout(component)`: `second`", "its own"),
+];
+
+#[test]
+fn each_refusal_names_its_line_and_its_fix() {
+    let project = Project::empty();
+    for (index, (extension, declarations, body, ..)) in REFUSED.iter().enumerate() {
+        project.write(format!("shaders/case{index}.frag"), fragment(extension, declarations, body));
+    }
+    let others = [
+        ("a.geom", "layout(points) in; layout(points, max_vertices = 1) out; void main() {}"),
+        ("a.comp", "layout(local_size_x_id = 0) in; void main() {}"),
+        ("a.vert", "void main() { gl_Position = vec4(gl_DrawID); }"),
+    ];
+    for (name, text) in others {
+        project.write(format!("shaders/{name}"), format!("#version 460\n{text}"));
+    }
+    let run = build(&project, &[]).failure().says("geometry shaders").says("`gl_DrawID`");
+    let run = run.says("a workgroup size that is a specialization constant");
+    for (index, (.., line, message, fix)) in REFUSED.iter().enumerate() {
+        let place = format!("case{index}.frag:{line}:");
+        let is_it =
+            |error: &str| [&place[..], message, fix].iter().all(|part| error.contains(part));
+        assert!(run.stderr.split("error: ").any(is_it), "{place} {message}\n{}", run.stderr);
+    }
+}
