@@ -25,9 +25,9 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+pub mod arrays;
 #[cfg(feature = "ash-038")]
 pub mod ash_038;
-pub mod arrays;
 mod binding;
 mod format;
 mod formula;

@@ -26,7 +26,9 @@ pub use layouts::{
     pipeline_layout, pipeline_layout_with_samplers, push_constant_ranges, set_layout_info,
 };
 pub use sets::{Vulkano, descriptor_set, descriptor_writes};
-pub use stages::{entry_point, shader_module, specialization, vertex_input_state};
+pub use stages::{
+    entry_point, entry_point_from, shader_module, specialization, vertex_input_state,
+};
 
 fn invalid(context: &'static str, problem: impl Into<String>) -> Box<ValidationError> {
     let problem = problem.into().into();

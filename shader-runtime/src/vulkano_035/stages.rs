@@ -39,7 +39,26 @@ pub fn entry_point(
     shader: &Shader,
     values: &impl Specialize,
 ) -> Result<EntryPoint, Validated<VulkanError>> {
-    let module = shader_module(device, shader)?.specialize(specialization(values).collect())?;
+    // SAFETY: as in `shader_module`.
+    unsafe { entry_point_from(device, shader, shader.spirv(), values) }
+}
+
+/// As [`entry_point`], with other code for the same interface, such as hot reload gives.
+///
+/// # Errors
+/// As [`entry_point`].
+///
+/// # Safety
+/// `words` must be valid SPIR-V.
+pub unsafe fn entry_point_from(
+    device: &Arc<Device>,
+    shader: &Shader,
+    words: &[u32],
+    values: &impl Specialize,
+) -> Result<EntryPoint, Validated<VulkanError>> {
+    // SAFETY: the caller's promise.
+    let module = unsafe { ShaderModule::new(device.clone(), ShaderModuleCreateInfo::new(words)) }?;
+    let module = module.specialize(specialization(values).collect())?;
     let name = shader.entry_point();
     let missing = || invalid(shader.name(), format!("has not exactly one entry point `{name}`"));
     Ok(module.entry_point(name).ok_or_else(missing)?)

@@ -97,7 +97,7 @@ pub fn immediate_size(layout: Layout<'_>) -> u32 {
 pub fn layout_entries(set: SetLayout<'_>) -> Result<Vec<BindGroupLayoutEntry>, Error> {
     let entry = |binding: &Binding| {
         let ty = binding_type(binding, set)?;
-        let count = binding.count().and_then(NonZeroU32::new);
+        let count = count(binding, set).and_then(NonZeroU32::new);
         let count = count.ok_or(Error::NoCapacity(binding.name()))?;
         Ok(BindGroupLayoutEntry {
             binding: binding.binding(),
@@ -107,6 +107,18 @@ pub fn layout_entries(set: SetLayout<'_>) -> Result<Vec<BindGroupLayoutEntry>, E
         })
     };
     set.bindings().iter().map(entry).collect()
+}
+
+/// A sampler that was split from a runtime-sized array has the capacity of its texture.
+pub(super) fn count(binding: &Binding, set: SetLayout<'_>) -> Option<u32> {
+    binding.count().or_else(|| texture_of(binding, set)?.count())
+}
+
+/// The texture that `sampler` was split from.
+fn texture_of<'a>(sampler: &Binding, set: SetLayout<'a>) -> Option<&'a Binding> {
+    let texture = set.binding(sampler.binding().checked_sub(SAMPLER_OFFSET)?)?;
+    let kinds = (texture.kind(), sampler.kind());
+    (kinds == (DescriptorKind::SampledImage, DescriptorKind::Sampler)).then_some(texture)
 }
 
 fn unsupported(binding: &Binding, what: &'static str) -> Error {
@@ -181,7 +193,7 @@ fn sampler_type(sampler: &Binding, set: SetLayout<'_>) -> SamplerBindingType {
     if sampler.is_comparison() {
         return SamplerBindingType::Comparison;
     }
-    let texture = sampler.binding().checked_sub(SAMPLER_OFFSET).and_then(|at| set.binding(at));
+    let texture = texture_of(sampler, set);
     let texture =
         texture.and_then(|texture| Some((texture, sample_type(texture, texture.image()?))));
     let filters = match texture {

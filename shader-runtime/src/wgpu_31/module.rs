@@ -6,14 +6,13 @@ use alloc::vec::Vec;
 use super::Error;
 use crate::{Shader, SpecValue, Specialize};
 
-pub(super) const OP_EXECUTION_MODE: u32 = 16;
 const OP_SOURCE_EXTENSION: u32 = 4;
 const OP_FUNCTION: u32 = 54;
 const OP_DECORATE: u32 = 71;
 const SPEC_ID: u32 = 1;
 
 /// The source extension that `shader-build` adds to a module once naga has accepted it.
-const MARK: &[u8] = b"shader-build: wgpu\0\0";
+const MARK: &str = "shader-build: wgpu";
 
 /// What `Device::create_shader_module` takes, labelled with the shader's name.
 ///
@@ -23,7 +22,7 @@ pub fn module_descriptor(shader: &Shader) -> Result<wgpu::ShaderModuleDescriptor
     module_descriptor_from(shader, shader.spirv())
 }
 
-/// As [`module_descriptor`], with other code for the same interface, such as `cargo shader` writes.
+/// As [`module_descriptor`], with other code for the same interface, such as hot reload gives.
 ///
 /// # Errors
 /// [`Error::NotBuiltForWgpu`].
@@ -31,11 +30,7 @@ pub fn module_descriptor_from<'a>(
     shader: &Shader,
     words: &'a [u32],
 ) -> Result<wgpu::ShaderModuleDescriptor<'a>, Error> {
-    let is_mark = |(op, text): (u32, &[u32])| {
-        op == OP_SOURCE_EXTENSION
-            && text.iter().flat_map(|word| word.to_le_bytes()).eq(MARK.iter().copied())
-    };
-    if !declarations(words).any(is_mark) {
+    if !declarations(words).any(|(op, text)| op == OP_SOURCE_EXTENSION && spells(text, MARK)) {
         return Err(Error::NotBuiltForWgpu(shader.name()));
     }
     let source = wgpu::ShaderSource::SpirV(words.into());
@@ -52,6 +47,11 @@ pub(super) fn declarations(words: &[u32]) -> impl Iterator<Item = (u32, &[u32])>
         Some((first & 0xffff, instruction.get(1..)?))
     });
     instructions.take_while(|&(op, _)| op != OP_FUNCTION)
+}
+
+/// Whether the literal string in `words` is `text`.
+pub(super) fn spells(words: &[u32], text: &str) -> bool {
+    words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).eq(text.bytes())
 }
 
 /// Each decoration of an id, followed by its operands.

@@ -4,8 +4,8 @@ use core::borrow::Borrow;
 
 use wgpu::{BindingType, Features, Limits, StorageTextureAccess, TextureFormatFeatureFlags};
 
-use super::layouts::{binding_type, immediate_size};
-use super::module::{OP_EXECUTION_MODE, declarations, decorations};
+use super::layouts::{binding_type, count, immediate_size};
+use super::module::{declarations, decorations, spells};
 use crate::{Binding, DescriptorKind, Scalar, Shader, Stage};
 
 /// The features that a device needs for all of `shaders`, such as the generated `ALL`.
@@ -30,7 +30,7 @@ pub fn required_limits(
             let arrays = layout.bindings().iter().filter(|binding| binding.is_array());
             let counted =
                 arrays.filter(|it| !only_samplers || it.kind() == DescriptorKind::Sampler);
-            counted.filter_map(Binding::count).fold(0, u32::saturating_add)
+            counted.filter_map(|it| count(it, layout.set(it.set()))).fold(0, u32::saturating_add)
         };
         raise(&mut limits.max_immediate_size, immediate_size(layout));
         raise(&mut limits.max_bind_groups, layout.set_count());
@@ -41,6 +41,7 @@ pub fn required_limits(
 }
 
 fn of_shader(shader: &Shader) -> Features {
+    const OP_EXECUTION_MODE: u32 = 16;
     const EARLY_FRAGMENT_TESTS: u32 = 9;
     const DEPTH_GREATER: u32 = 14;
     const DEPTH_UNCHANGED: u32 = 16;
@@ -58,10 +59,16 @@ fn of_shader(shader: &Shader) -> Features {
         )
     });
     features.set(Features::SHADER_EARLY_DEPTH_TEST, tests_early);
+    features.set(Features::DEBUG_PRINTF, declarations(words).any(imports_printf));
     features.set(Features::IMMEDIATES, shader.push_constant_range().is_some());
     let has_doubles = shader.inputs().iter().any(|input| input.scalar() == Scalar::F64);
     features.set(Features::VERTEX_ATTRIBUTE_64BIT, has_doubles && shader.stage() == Stage::Vertex);
     features
+}
+
+fn imports_printf(instruction: (u32, &[u32])) -> bool {
+    const OP_EXT_INST_IMPORT: u32 = 11;
+    matches!(instruction, (OP_EXT_INST_IMPORT, [_, name @ ..]) if spells(name, "NonSemantic.DebugPrintf"))
 }
 
 fn of_capability(capability: u32, stage: Stage) -> Features {
