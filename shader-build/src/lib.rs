@@ -31,6 +31,8 @@ mod compiler;
 mod constants;
 mod diagnostic;
 mod files;
+#[cfg(feature = "fuzzing")]
+mod fuzzing;
 mod limits;
 mod link;
 #[cfg(feature = "macro-call")]
@@ -81,6 +83,11 @@ pub mod internal {
     pub use crate::source::Inputs;
     pub use crate::vendor::{Change, Vendoring};
 
+    /// An absolute form of `path` without needless `..`, which keeps its symlinks.
+    pub fn absolute_path(path: &std::path::Path) -> std::path::PathBuf {
+        crate::files::tidy(&crate::files::absolute(path))
+    }
+
     #[cfg(feature = "watch")]
     pub mod reload {
         pub use crate::reload::{Embedded, Engine, Problem, Report, Waker};
@@ -89,6 +96,11 @@ pub mod internal {
     #[cfg(feature = "watch")]
     pub mod watch {
         pub use crate::watch::{Client, Hints, Scope, Stopper, Update, Warmer, Watcher};
+    }
+
+    #[cfg(feature = "fuzzing")]
+    pub mod fuzzing {
+        pub use crate::fuzzing::{cache_entry, messages, source, spirv};
     }
 
     pub mod report {

@@ -140,7 +140,10 @@ fn nested(tokens: &mut Tokens, are_settings: bool) -> Result<Value, SyntaxError>
         Literal::Bool(flag) if sign.is_empty() => Ok(Value::Bool(flag.value())),
         Literal::String(text) if sign.is_empty() => Ok(text.value().into()),
         Literal::Float(number) if number.suffix().is_empty() => {
-            Ok(Value::Float(format!("{sign}{}", number.number_part().replace('_', ""))))
+            format!("{sign}{}", number.number_part().replace('_', ""))
+                .parse()
+                .map(Value::Float)
+                .map_err(|_| unexpected())
         }
         Literal::Integer(number) if number.suffix().is_empty() => number
             .value::<i64>()
@@ -181,7 +184,7 @@ mod tests {
         let expected = table(&[
             ("debug-info", Value::Bool(true)),
             ("release", table(&[("debug-info", Value::Bool(false))])),
-            ("defines", table(&[("A_B", Value::Integer(-16)), ("C", Value::Float("1.5".into()))])),
+            ("defines", table(&[("A_B", Value::Integer(-16)), ("C", Value::Float(1.5))])),
             ("include", Value::List(vec!["x".into()])),
         ]);
         assert_eq!(Value::Table(call.settings), expected);

@@ -25,8 +25,10 @@ use std::path::PathBuf;
 use std::{env, fs, io};
 
 /// glslang-sys builds no C++ on docs.rs, so nothing may refer to it there.
-const HAS_COMPILERS: bool =
-    cfg!(any(feature = "glslang", feature = "spirv-tools")) && option_env!("DOCS_RS").is_none();
+#[cfg(any(feature = "glslang", feature = "spirv-tools"))]
+const HAS_COMPILERS: bool = option_env!("DOCS_RS").is_none();
+#[cfg(not(any(feature = "glslang", feature = "spirv-tools")))]
+const HAS_COMPILERS: bool = false;
 
 fn main() -> io::Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();

@@ -20,3 +20,14 @@ pub fn case(name: &str) -> PathBuf {
 pub fn folder_from(variable: &str) -> PathBuf {
     std::env::var_os(variable).unwrap_or_else(|| panic!("set {variable} to run this test")).into()
 }
+
+/// The files at any depth below `folder`, sorted. Empty if there is no such folder.
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let entries =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<_> = entries
+        .flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] })
+        .collect();
+    files.sort();
+    files
+}

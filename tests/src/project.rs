@@ -103,6 +103,16 @@ impl Project {
         self
     }
 
+    /// Makes a git repository of the folder `relative`, and gives its URL.
+    pub fn commit_all(&self, relative: &str) -> String {
+        let folder = self.path(relative);
+        let commit = "-c user.name=tests -c user.email=tests@example.com -c commit.gpgsign=false commit -qm all";
+        for arguments in ["init -q", "add .", commit] {
+            Run::of(self.command("git").current_dir(&folder).args(arguments.split(' '))).success();
+        }
+        format!("file:///{}", folder.to_str().unwrap().replace('\\', "/").trim_matches('/'))
+    }
+
     /// The target folder that all projects share: the workspace's own.
     pub fn target_dir() -> PathBuf {
         // Tests run from `<target>/<profile>/deps`.

@@ -57,8 +57,8 @@ values! {
     i64 => Value::Integer,
     u64 => unsigned,
     usize => |number| unsigned(number as u64),
-    f32 => |number| Value::Float(format!("{number:?}")),
-    f64 => |number| Value::Float(format!("{number:?}")),
+    f32 => |number| Value::Float(f64::from(number)),
+    f64 => Value::Float,
     &str => Value::from,
     String => Value::Text,
 }

@@ -19,7 +19,7 @@ struct Node {
     taken: Vec<(usize, Option<usize>)>,
 }
 
-pub(super) struct Expansion<'a, 'b> {
+pub(crate) struct Expansion<'a, 'b> {
     includes: &'a mut Includes<'b>,
     nodes: Vec<Node>,
     /// The nodes that are open, outermost first.

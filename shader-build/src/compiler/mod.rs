@@ -3,12 +3,12 @@
 mod bundled;
 mod debug_source;
 mod defines;
-mod expand;
+pub(crate) mod expand;
 mod glslang_hlsl;
 pub(crate) mod glslang_log;
 mod hlsl_offsets;
 mod hlsl_types;
-mod installed;
+pub(crate) mod installed;
 mod pool;
 mod tools;
 

@@ -31,7 +31,7 @@ pub(super) fn is_source(name: &str) -> bool {
 }
 
 /// The stage of `#pragma shader_stage(..)`.
-pub(super) fn pragma_stage(code: &str) -> Result<Option<Stage>, Diagnostic> {
+pub(crate) fn pragma_stage(code: &str) -> Result<Option<Stage>, Diagnostic> {
     let Some((pragma, rest)) = scan::pragmas(code).find_map(|pragma| {
         let rest = pragma.rest.trim().strip_prefix("shader_stage")?;
         Some((pragma, rest))
@@ -52,7 +52,7 @@ pub(super) fn pragma_stage(code: &str) -> Result<Option<Stage>, Diagnostic> {
 }
 
 /// The functions that `[shader("..")]` or `[numthreads(..)]` mark, with the stage of the former.
-pub(super) fn marked_entry_points(code: &str) -> Vec<(String, Option<Stage>)> {
+pub(crate) fn marked_entry_points(code: &str) -> Vec<(String, Option<Stage>)> {
     let mut entries: Vec<(String, Option<Stage>)> = Vec::new();
     let mut rest = code;
     while let Some(open) = rest.find('[') {

@@ -1,7 +1,7 @@
 //! Turns settings into jobs: which files are shaders, and with what options each is compiled.
 
 mod discover;
-mod identify;
+pub(crate) mod identify;
 mod pipelines;
 mod planner;
 mod variants;

@@ -334,8 +334,9 @@ impl Planner<'_> {
         };
         if stage.is_some() && layer.entry_points.is_none() {
             entries.retain(|entry| entry.1 == stage);
-            if entries.is_empty() {
-                entries.push(("main".into(), stage));
+            // A stray `[numthreads]` on a helper does not make `a.comp` a file of several shaders.
+            if entries.is_empty() || entries.iter().any(|(name, _)| name == "main") {
+                entries = vec![("main".into(), stage)];
             }
         }
         if entries.iter().any(|(_, stage)| stage.is_none()) || (entries.is_empty() && file.explicit)

@@ -181,7 +181,11 @@ fn define(entry: &Entry) -> Checked<String> {
         {
             Err(entry.must_be("one line without a comment or a final backslash"))
         }
-        Value::Float(text) | Value::Text(text) => Ok(text.clone()),
+        Value::Text(text) => Ok(text.clone()),
+        Value::Float(number) if number.is_finite() => Ok(format!("{number:?}")),
+        Value::Float(_) => {
+            Err(entry.invalid(Diagnostic::error(format!("`{}` is not a finite number", entry.key))))
+        }
         Value::List(_) | Value::Table(_) => Err(entry.must_be("a number, a boolean or a string")),
     }
 }

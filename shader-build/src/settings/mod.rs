@@ -255,7 +255,7 @@ mod tests {
             (layer.target, layer.optimize, layer.relaxed),
             (Some(Target::Vulkan1_0), Some(Optimize::Size), None)
         );
-        assert_eq!(layer.defines.values().collect::<Vec<_>>(), ["1", "2.50", "x"]);
+        assert_eq!(layer.defines.values().collect::<Vec<_>>(), ["1", "2.5", "x"]);
         assert_eq!(settings.resolve(&[], false).optimize, None);
     }
 

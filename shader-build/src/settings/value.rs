@@ -15,8 +15,8 @@ pub enum Value {
     Bool(bool),
     /// A whole number.
     Integer(i64),
-    /// A number with a point or an exponent, as it was written.
-    Float(String),
+    /// A number with a point or an exponent. Its spelling is dropped, since `cargo package` changes it.
+    Float(f64),
     /// A string.
     Text(String),
     /// A list.
@@ -48,7 +48,7 @@ impl Value {
             DeValue::Boolean(flag) => Self::Bool(*flag),
             DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
                 .map_or_else(|_| Self::Text(number.to_string()), Self::Integer),
-            DeValue::Float(number) => Self::Float(number.as_str().to_owned()),
+            DeValue::Float(number) => Self::Float(number.as_str().parse().unwrap_or(f64::NAN)),
             DeValue::String(text) => Self::Text(text.to_string()),
             DeValue::Datetime(time) => Self::Text(time.to_string()),
             DeValue::Array(items) => {

@@ -185,6 +185,19 @@ impl<'a> Includes<'a> {
                 columns.min_by_key(|column| column.abs_diff(reported.unwrap_or(0))).or(reported);
             details.excerpt = (line.len() <= limits::SHOWN_CHARACTERS).then(|| line.to_owned());
         }
+        // Text pasted from a web page brings spaces and quotes that look like the real ones.
+        let code = details.line.and_then(|line| {
+            self.sources[index].content.code().lines().nth(line.checked_sub(1)? as usize)
+        });
+        if let Some(odd) = code
+            .filter(|code| !code.contains(['"', '#']))
+            .and_then(|code| code.chars().find(|c| !c.is_ascii()))
+        {
+            details.help.get_or_insert(format!(
+                "outside comments a shader must be ASCII, and this line has U+{:04X}",
+                u32::from(odd)
+            ));
+        }
         details.included_from.clear();
         while let Some((parent, line)) = self.parents[index] {
             details.included_from.push(Place { file: self.sources[parent].name.clone(), line });

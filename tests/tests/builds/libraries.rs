@@ -1,6 +1,6 @@
 //! Headers from other crates.
 
-use shader_tests::{Project, Run};
+use shader_tests::Project;
 
 use crate::{BUILD, BUILD_RS, MACROS, PRINT_ALL, RUNTIME, assert_nothing_reruns, run, shader};
 
@@ -23,17 +23,7 @@ fn headers_come_from_workspace_and_git_dependencies() {
     remote
         .write("headers/noise.glsl", "#include \"seed.glsl\"")
         .write("headers/seed.glsl", "#define NOISE 100");
-    for git in [
-        "init -q",
-        "add .",
-        "-c user.name=tests -c user.email=tests@example.com -c commit.gpgsign=false commit -qm headers",
-    ] {
-        Run::of(remote.command("git").args(git.split(' '))).success();
-    }
-    let url = format!(
-        "file:///{}",
-        remote.root().to_str().unwrap().replace('\\', "/").trim_start_matches('/')
-    );
+    let url = remote.commit_all("");
 
     let dependencies = format!(
         "{RUNTIME}\n{MACROS}\ngit-noise = {{ git = '{url}' }}\nlight = {{ path = 'light', package = 'our-lighting' }}"

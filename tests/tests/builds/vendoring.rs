@@ -3,23 +3,17 @@
 use std::fs;
 use std::path::Path;
 
-use shader_tests::{Project, Run, checkout};
+use shader_tests::{Project, Run, checkout, files_below};
 
 use crate::{BUILD_RS, PRINT_ALL, RUNTIME, shader};
 
 const NO_COMPILER: &str = "default-features = false, version = '0.1'";
 
-fn files_below(folder: &Path) -> Vec<std::path::PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries
-        .flat_map(|path| {
-            if path.is_dir() { [files_below(&path), vec![path]].concat() } else { vec![path] }
-        })
-        .collect()
-}
-
 fn set_read_only(folder: &Path, read_only: bool) {
-    for path in files_below(folder) {
+    for path in files_below(folder)
+        .iter()
+        .flat_map(|file| file.ancestors().take_while(|path| path.starts_with(folder)))
+    {
         let mut permissions = path.metadata().unwrap().permissions();
         permissions.set_readonly(read_only);
         fs::set_permissions(path, permissions).unwrap();
@@ -45,7 +39,7 @@ fn a_packaged_library_builds_with_no_compiler() {
         "vendored-library",
         &format!(
             "[dependencies]\nshader-runtime = '0.1'\nshader-macros = {{ {NO_COMPILER} }}\n[build-dependencies]\nshader-build = {{ {NO_COMPILER} }}\n\
-             [package.metadata.shaders]\ninclude = ['../common']\nauto-bind = true\nconstants = ['limits.glsl']\nrelease = {{ optimize = 'size' }}"
+             [package.metadata.shaders]\ninclude = ['../common']\nauto-bind = true\ndefines = {{ RESPELT = 1.50e1 }}\nconstants = ['limits.glsl']\nrelease = {{ optimize = 'size' }}"
         ),
     );
     library
@@ -85,7 +79,7 @@ fn a_packaged_library_builds_with_no_compiler() {
     let archive = Project::target_dir().join("package/vendored-library-0.1.0.crate");
     Run::of(user.command("tar").arg("-xf").arg(archive).args(["-C", "../registry"])).success();
     let unpacked = user.path("../registry/vendored-library-0.1.0");
-    for file in files_below(&unpacked).iter().filter(|path| path.is_file()) {
+    for file in &files_below(&unpacked) {
         fs::write(file, fs::read_to_string(file).unwrap().replace('\n', "\r\n")).unwrap();
     }
     // What lies beside a published crate is none of its business.

@@ -7,24 +7,16 @@ use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use shader_tests::{Project, Run};
+use shader_tests::{Project, Run, files_below};
 
 use crate::{package, shader};
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 fn files_in(folder: &Path) -> Files {
-    let mut files = Files::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = PathBuf::from(entry.file_name());
-        match fs::read(entry.path()) {
-            Ok(bytes) => _ = files.insert(name, bytes),
-            Err(_) => files.extend(
-                files_in(&entry.path()).into_iter().map(|(below, bytes)| (name.join(below), bytes)),
-            ),
-        }
-    }
-    files
+    let read =
+        |path: PathBuf| (path.strip_prefix(folder).unwrap().to_owned(), fs::read(path).unwrap());
+    files_below(folder).into_iter().map(read).collect()
 }
 
 /// A folder of shaders, and what an uncached build makes of it.

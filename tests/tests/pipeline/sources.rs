@@ -174,7 +174,9 @@ fn each_broken_shader_gets_its_cause_and_the_rest_are_written() {
     project
         .write("s/good.glsl", shader("#pragma shader_stage(compute)", "1"))
         .write("out/lost.comp.spv", "stale");
-    let run = project.shader(&["build", "s", "--out", "out"]).failure();
+    project.write("s/pasted.comp", shader("float\u{a0}x;", "1"));
+    let run =
+        project.shader(&["build", "s", "--out", "out"]).failure().says("this line has U+00A0");
     assert_eq!(run.status, Some(1));
     let run = run
         .says("include cycle: cycle.comp -> x.glsl -> y.glsl -> x.glsl")

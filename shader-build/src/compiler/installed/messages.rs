@@ -12,7 +12,7 @@ const SLANG_LOOSE_GLOBAL: &str = "39019";
 const SUMMARIES: &[&str] =
     &["compilation ceased", "failed because of a compilation error", "too many errors emitted"];
 
-pub(super) fn parse(options: &CompileOptions, log: &str) -> Vec<Diagnostic> {
+pub(crate) fn parse(options: &CompileOptions, log: &str) -> Vec<Diagnostic> {
     let messages = match options.compiler {
         Compiler::Glslc => glslc(log),
         Compiler::Dxc => dxc(log),

@@ -5,7 +5,7 @@
 mod arguments;
 mod find;
 mod imports;
-mod messages;
+pub(crate) mod messages;
 mod output;
 mod process;
 mod staging;
