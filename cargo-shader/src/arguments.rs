@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use shader_build::internal::{Entry, Profile, Value};
 
 /// Builds GLSL and HLSL into SPIR-V and exact Rust types.
@@ -83,6 +83,37 @@ pub enum Command {
         #[arg(long, global = true)]
         json: bool,
     },
+    /// Make a project from a template
+    New {
+        /// The new folder, whose name the package takes
+        name: PathBuf,
+        #[arg(short, long, value_name = "T")]
+        template: Template,
+        #[command(flatten)]
+        origin: Origin,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Template {
+    /// A Vulkan renderer on ash, with hot reload
+    Ash,
+    /// A wgpu program, with hot reload
+    Wgpu,
+    /// A library with vendored shaders
+    Library,
+}
+
+/// Where a new project takes our crates from.
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Origin {
+    /// Take shader-build's crates from this git repository
+    #[arg(long, value_name = "URL")]
+    pub git: Option<String>,
+    /// Take them from this checkout
+    #[arg(long, value_name = "DIR")]
+    pub path: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Subcommand)]

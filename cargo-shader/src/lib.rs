@@ -5,6 +5,7 @@ mod build;
 mod cache;
 mod console;
 mod macro_calls;
+mod new;
 mod reflect;
 mod vendor;
 mod watch;
@@ -54,6 +55,7 @@ pub fn run() -> ExitCode {
             vendor::run(packages, *jobs, *check, *force, &console)
         }
         Command::Cache { action, json } => cache::run(*action, *json),
+        Command::New { name, template, origin } => new::run(name, *template, origin, &console),
     };
     let (status, errors) = match result {
         Ok(()) => (0, Vec::new()),

@@ -1,0 +1,128 @@
+//! Installs the command as a user would, and builds a new project with it.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use shader_tests::{Project, Run, checkout};
+
+const CRATES: [&str; 6] = [
+    "shader-worker",
+    "shader-build",
+    "shader-macros",
+    "shader-runtime",
+    "shader-reload",
+    "cargo-shader",
+];
+
+/// Cargo in `folder`, with the installed command on its path and a target folder that can be removed.
+fn cargo(project: &Project, folder: &str, arguments: &[&str]) -> Run {
+    let path = std::env::var_os("PATH").unwrap();
+    let path = std::env::join_paths(
+        [project.path("installed/bin")].into_iter().chain(std::env::split_paths(&path)),
+    )
+    .unwrap();
+    let mut command = project.command(env!("CARGO"));
+    command
+        .current_dir(project.path(folder))
+        .env("PATH", path)
+        .env("CARGO_TARGET_DIR", project.path("build dir"));
+    Run::of(command.env("CARGO_PROFILE_DEV_DEBUG", "false").args(arguments))
+}
+
+/// Installs without SPIRV-Tools and unoptimised, which changes only how long it takes.
+fn install(project: &Project, origin: &[&str]) {
+    let quickly = ["--debug", "--no-default-features", "--features", "glsl", "--root", "installed"];
+    cargo(project, "", &[&["install"], origin, &quickly].concat()).success().never_says("error");
+    fs::remove_dir_all(project.path("build dir")).unwrap();
+}
+
+fn use_the_installed_command(project: &Project, origin: &[&str]) {
+    cargo(
+        project,
+        "",
+        &[&["shader", "new", "my project", "--template", "library"], origin].concat(),
+    )
+    .success();
+    let shader = project.read("my project/shaders/scale.comp");
+    project.write("my project/shaders/scale.comp", shader.replace("= 64", "= 50"));
+    project.write(
+        "my project/src/main.rs",
+        "fn main() { print!(\"{:?}\", my_project::scale(500, 1.0).1); }",
+    );
+    cargo(project, "my project", &["shader", "vendor"]).success().says("changed 1 file");
+    assert_eq!(cargo(project, "my project", &["run"]).success().stdout, "[10, 1, 1]");
+    fs::rename(project.path("my project"), project.path("renamed")).unwrap();
+    project.write("renamed/shaders/scale.comp", shader.replace("= 64", "= 25"));
+    assert_eq!(
+        cargo(project, "renamed", &["run", "--features", "compiler"]).success().stdout,
+        "[20, 1, 1]"
+    );
+}
+
+#[test]
+#[ignore = "builds everything afresh, and needs ccache to do that in minutes"]
+fn from_packages() {
+    let project = Project::empty();
+    let mut package = Command::new(env!("CARGO"));
+    package
+        .current_dir(checkout())
+        .args(["package", "--allow-dirty", "--no-verify", "--target-dir"])
+        .arg(project.path("packaged"));
+    Run::of(package.args(CRATES.iter().flat_map(|name| ["-p", name]))).success();
+
+    // The packages name each other by version, so a patch stands in for the registry.
+    let mut patches = String::from("[patch.crates-io]\n");
+    for name in CRATES {
+        let (folder, archive) = (
+            project.path("crates").join(name),
+            format!("packaged/package/{name}-{}.crate", env!("CARGO_PKG_VERSION")),
+        );
+        fs::create_dir_all(&folder).unwrap();
+        Run::of(
+            project
+                .command("tar")
+                .args(["-xf", &archive, "--strip-components=1", "-C"])
+                .arg(&folder),
+        )
+        .success();
+        assert!(
+            folder.join("LICENSE-MIT").is_file() && folder.join("README.md").is_file(),
+            "{name}"
+        );
+        patches += &format!("{name}.path = '{}'\n", folder.display());
+    }
+    project.write(".cargo/config.toml", patches);
+    assert!(
+        project
+            .read("crates/cargo-shader/Cargo.toml")
+            .contains("[profile.release.package.glslang-sys]")
+    );
+    install(&project, &["--path", "crates/cargo-shader"]);
+    use_the_installed_command(&project, &["--path", "crates"]);
+    for name in ["shader-macros", "shader-reload"] {
+        cargo(&project, &format!("crates/{name}"), &["check"]).success();
+    }
+}
+
+#[test]
+#[ignore = "builds everything afresh, and needs ccache to do that in minutes"]
+fn from_git() {
+    let project = Project::empty();
+    // A repository of the files as they are now, committed or not.
+    let listed = Run::of(Command::new("git").current_dir(checkout()).args([
+        "ls-files",
+        "-zco",
+        "--exclude-standard",
+    ]))
+    .success()
+    .stdout;
+    for file in listed.split_terminator('\0') {
+        if let Ok(bytes) = fs::read(checkout().join(file)) {
+            project.write(Path::new("repository").join(file), bytes);
+        }
+    }
+    let url = project.commit_all("repository");
+    install(&project, &["--git", &url, "--locked", "cargo-shader"]);
+    use_the_installed_command(&project, &["--git", &url]);
+}

@@ -1,0 +1,4 @@
+//! The templates, and installing from packages and from git.
+
+mod install;
+mod templates;

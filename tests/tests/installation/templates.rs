@@ -1,0 +1,159 @@
+//! Each template, generated outside the checkout.
+
+use std::io::{BufRead, BufReader};
+
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{fs, thread};
+
+use shader_tests::{Project, Run, checkout, files_below};
+
+/// Makes the project's own folder from a template, under a package name of its own.
+fn generate(template: &str) -> Project {
+    let project = Project::empty();
+    let name = format!("from-{template}");
+    project
+        .shader(&["new", &name, "--template", template, "--path", checkout().to_str().unwrap()])
+        .success();
+    project.copy(&project.path(&name), "");
+    fs::remove_dir_all(project.path(&name)).unwrap();
+    fs::copy(checkout().join("Cargo.lock"), project.path("Cargo.lock")).unwrap();
+    // As the workspace has it, so that what it built is reused.
+    project.write(
+        ".cargo/config.toml",
+        "[profile.dev]\ndebug = 'line-tables-only'\npackage.'*'.debug = false",
+    );
+    project
+}
+
+#[test]
+fn new_writes_every_file_of_each_template() {
+    for template in ["ash", "wgpu", "library"] {
+        let (project, source) = (generate(template), checkout().join("templates").join(template));
+        for file in files_below(&source) {
+            let name = file.strip_prefix(&source).unwrap();
+            if !["Cargo.toml.liquid", "cargo-generate.toml"].contains(&name.to_str().unwrap()) {
+                assert_eq!(
+                    fs::read(project.path(name)).ok(),
+                    fs::read(&file).ok(),
+                    "{}",
+                    file.display()
+                );
+            }
+        }
+        let manifest = project.read("Cargo.toml");
+        assert!(
+            !manifest.contains("{{")
+                && !manifest.contains("{%")
+                && manifest.contains("glslang-sys"),
+            "{manifest}"
+        );
+        project.shader(&["check"]).success().never_says("warning");
+    }
+}
+
+#[test]
+fn new_takes_a_git_url_and_overwrites_nothing() {
+    let project = Project::empty();
+    let new = |name: &str, origin: &[&str]| {
+        project.shader(&[&["new", name, "--template", "wgpu"], origin].concat())
+    };
+    new("my app", &["--git", "file:///a \"b\""]).success();
+    let manifest = project.read("my app/Cargo.toml");
+    assert!(
+        manifest.contains("name = \"my-app\"")
+            && manifest.contains(r#"shader-build = { git = "file:///a \"b\"", "#),
+        "{manifest}"
+    );
+    for (run, said) in [
+        (new("my app", &["--git", "x"]), "exists already"),
+        (new("2d", &["--git", "x"]), "cannot name a package"),
+        (new("other", &["--path", "."]), "not a checkout"),
+        (new("other", &[]), "--git"),
+    ] {
+        assert_eq!(run.says(said).status, Some(2));
+    }
+}
+
+#[test]
+fn the_library_builds_with_no_compiler() {
+    let project = generate("library");
+    project.shader(&["vendor", "--check"]).success();
+    Run::of(project.command(env!("CARGO")).args(["test", "--lib"]).env("CXX", "false"))
+        .success()
+        .says("1 passed")
+        .never_says("warning");
+}
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// Runs a windowed template on a display of its own, and edits its shader meanwhile.
+fn runs_and_reloads(template: &str) {
+    let project = generate(template);
+    project.cargo(&["build"]).success().never_says("warning");
+    let mut display = Command::new("Xvfb");
+    let mut display = Running(
+        display
+            .args(["-displayfd", "1", "-nolisten", "tcp"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    );
+    let number = BufReader::new(display.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+
+    let mut program = project.command(Project::target_dir().join(format!("debug/from-{template}")));
+    program
+        .env("DISPLAY", format!(":{number}"))
+        .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+    let (output, writer) = std::io::pipe().unwrap();
+    let mut running =
+        Running(program.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap());
+    drop(program);
+    let (sender, lines) = mpsc::channel();
+    thread::spawn(move || {
+        BufReader::new(output).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
+    let mut printed = String::new();
+    let mut wait_for = |text: &str| {
+        let start = printed.len();
+        while !printed[start..].contains(text) {
+            printed += &lines
+                .recv_timeout(Duration::from_secs(120))
+                .unwrap_or_else(|_| panic!("no {text:?} in:\n{printed}"));
+            printed.push('\n');
+        }
+    };
+
+    // The program reports between frames, so the second report shows that the first edit was drawn.
+    let shader = project.read("shaders/scene.frag");
+    project.write("shaders/scene.frag", shader.replace("frame.seconds", "(2.0 * frame.seconds)"));
+    wait_for("reloaded");
+    project.write("shaders/scene.frag", shader.replace("frame.seconds", "half_typed"));
+    wait_for("half_typed");
+    assert!(
+        running.0.try_wait().unwrap().is_none()
+            && !printed.contains("VUID")
+            && !printed.contains("refused"),
+        "{printed}"
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb and a Vulkan driver"]
+fn the_ash_renderer_runs_and_reloads() {
+    runs_and_reloads("ash");
+}
+
+#[test]
+#[ignore = "needs Xvfb and a Vulkan driver"]
+fn the_wgpu_program_runs_and_reloads() {
+    runs_and_reloads("wgpu");
+}
