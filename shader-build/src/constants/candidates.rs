@@ -188,7 +188,9 @@ impl<'a> Globals<'a> {
             let is_value = token.starts_with(|c: char| c.is_ascii_digit())
                 || matches!(token, "true" | "false")
                 || self.constants.contains(token);
-            has_value |= is_value;
+            let is_in_path = tokens[..index].ends_with(&[":", ":"])
+                || tokens[index + 1..].starts_with(&[":", ":"]);
+            has_value |= is_value || is_in_path;
             let fits = match token {
                 _ if is_value => true,
                 "(" | "[" => {
@@ -198,9 +200,9 @@ impl<'a> Globals<'a> {
                 ")" | "]" => open.pop().is_some(),
                 "," => open.last() == Some(&true),
                 "layout" | "register" => false,
-                // A call, a member, or the type of a cast.
+                // A call, a member, part of a path, or the type of a cast.
                 _ if scan::is_identifier(token) => {
-                    after == "(" || before == "." || (before, after) == ("(", ")")
+                    after == "(" || before == "." || is_in_path || (before, after) == ("(", ")")
                 }
                 _ => "+-*/%<>=!&|^~?:.".contains(token),
             };

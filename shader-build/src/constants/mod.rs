@@ -191,7 +191,7 @@ impl Probe<'_, '_> {
                     warnings.push(
                         Diagnostic::warning(message)
                             .about(name)
-                            .with_help("write it with literals and operators"),
+                            .with_help("write each component with literals and operators only"),
                     );
                 }
                 _ => {}

@@ -59,7 +59,8 @@ float twice(float x) { const int LOCAL = 2; if (x < 0.0) discard; return x * LOC
 const BASE: &str = "#pragma once\n#include \"limits.glsl\"\n#define BASE 4\nconst int FAR = 100;\n";
 
 const SHARED: &str = "#define COUNT (2 * 8)\n#define SCALE 0.5\n#define TURN float2x2(0, 1, 1, 0)\n\
-    #define CAST ((uint)3)\nstatic const uint BIT = 1u << 31;\nstatic const bool ON = COUNT > 1;\n\
+    #define CAST ((uint)3)\nnamespace inner { static const int ONE = 1; }\n#define NEXT (inner::ONE + 1)\n\
+    static const uint BIT = 1u << 31;\nstatic const bool ON = COUNT > 1;\n\
     static const float3 TINT = float3(1, 0.5, 0);\nfloat loose;\nTexture2D image : register(t0);\n";
 
 /// Every constant that was generated, as `NAME: type = value`, in order.
@@ -119,7 +120,7 @@ fn glsl_constants_with_glslc() {
 
 fn hlsl_constants_have_the_compilers_values(compiler: &str) {
     let project = project(
-        &format!("compiler = '{compiler}'\nconstants = ['shared.hlsli']"),
+        &format!("{}\nconstants = ['shared.hlsli']", for_hlsl(compiler)),
         &[("shared.hlsli", SHARED)],
     );
     build(&project).success();
@@ -127,6 +128,7 @@ fn hlsl_constants_have_the_compilers_values(compiler: &str) {
         "COUNT: i32 = 16",
         "SCALE: f32 = 0.5",
         "CAST: u32 = 3",
+        "NEXT: i32 = 2",
         "BIT: u32 = 2147483648",
         "ON: bool = true",
         "TINT: [f32; 3] = [1.0, 0.5, 0.0]",

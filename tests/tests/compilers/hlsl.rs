@@ -1,6 +1,8 @@
 //! HLSL as it is written, which must come out the same from every compiler.
 
-use shader_tests::case;
+use std::process::Command;
+
+use shader_tests::{Run, case};
 
 use crate::support::*;
 
@@ -47,10 +49,16 @@ const NARROW: &str = "struct Sample { half weight; uint16_t id; float value; };\
     RWStructuredBuffer<Sample> samples : register(u0);\n\
     [numthreads(4, 2, 1)] void main() { samples[0].weight = samples[1].weight; }";
 
+fn glslc_keeps_unused_resources() -> bool {
+    let glslc = std::env::var_os("SHADER_GLSLC").unwrap_or("glslc".into());
+    Run::of(Command::new(glslc).arg("--help")).stdout.contains("-fpreserve-bindings")
+}
+
 fn hlsl_means_the_same(compiler: &str) {
     let settings = format!(
-        "compiler = '{compiler}'\nvalidate = true\nregister-shifts = {{ t = 16, s = 32, u = 48 }}\n\
-         rules = [{{ match = 'narrow.*', hlsl-16bit-types = true }}]"
+        "{}\nvalidate = true\nregister-shifts = {{ t = 16, s = 32, u = 48 }}\n\
+         rules = [{{ match = 'narrow.*', hlsl-16bit-types = true }}]",
+        for_hlsl(compiler)
     );
     let files =
         [("sprite.hlsl", SPRITE), ("registers.frag.hlsl", REGISTERS), ("narrow.hlsl", NARROW)];
@@ -80,7 +88,7 @@ fn hlsl_means_the_same(compiler: &str) {
     }
 
     let found = bindings(&reflect(&project, "shaders/registers.frag.hlsl"));
-    let expected = [
+    let mut expected = vec![
         "Wash 0.0 uniform_buffer",
         "unbound 0.1 sampled_image",
         "0.2 uniform_buffer",
@@ -93,7 +101,10 @@ fn hlsl_means_the_same(compiler: &str) {
         "placed 2.7 sampled_image",
         "poster 3.1 combined_image_sampler",
     ];
-    let all_match = found.iter().zip(expected).all(|(found, expected)| found.ends_with(expected));
+    if compiler == "glslc" && !glslc_keeps_unused_resources() {
+        expected.retain(|binding| !binding.starts_with("idle"));
+    }
+    let all_match = found.iter().zip(&expected).all(|(found, expected)| found.ends_with(expected));
     assert!(all_match && found.len() == expected.len(), "{found:#?}");
 
     let narrow = reflect(&project, "shaders/narrow.hlsl");

@@ -38,6 +38,16 @@ fn imports_are_tracked_like_includes() {
 
 #[test]
 #[ignore = "needs slangc"]
+fn a_module_without_a_name_goes_by_its_files() {
+    let part = "implementing main;\nstatic const uint VALUE = 0x12121212;";
+    let project =
+        project("", &[("main.slang", &hlsl_storing("__include part;")), ("part.slang", part)]);
+    build(&project).success();
+    assert!(stores(&project, "main.slang", 0x1212_1212));
+}
+
+#[test]
+#[ignore = "needs slangc"]
 fn an_import_that_a_macro_builds_is_refused() {
     let project = project("", &[]);
     project.write("outside.slang", "public static const uint VALUE = 1;");

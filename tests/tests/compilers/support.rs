@@ -27,6 +27,12 @@ pub fn configure(project: &Project, settings: &str) {
     project.set_manifest("compilers", &format!("[package.metadata.shaders]\n{settings}"));
 }
 
+/// The setting that picks `compiler` for HLSL. An old glslc fails on its buffers from Vulkan 1.2 on.
+pub fn for_hlsl(compiler: &str) -> String {
+    let target = if compiler == "glslc" { "vulkan1.1" } else { "vulkan1.2" };
+    format!("compiler = '{compiler}'\ntarget = '{target}'")
+}
+
 pub fn build(project: &Project) -> Run {
     project.shader(BUILD)
 }

@@ -17,6 +17,9 @@ pub(super) const DEPENDENCIES: &str = "output.d";
 /// Only DXC preprocesses to a file.
 pub(super) const PREPROCESSED: &str = "output.i";
 
+/// glslc always legalises HLSL, which drops unused resources. Versions up to 2023.2 lack this.
+pub(super) const PRESERVE_BINDINGS: &str = "-fpreserve-bindings";
+
 /// The oldest that has every stage, 16-bit types, ray queries and descriptor heaps.
 const SHADER_MODEL: &str = "6_6";
 
@@ -151,8 +154,8 @@ fn glslc(job: &Job, stage: Stage, step: Step) -> String {
     let hlsl = options.language == Language::Hlsl;
     [
         &format!("-x {} -fshader-stage={}", options.language.word(), stage.extension()),
-        &format!("--target-env={} -O0 -fpreserve-bindings", options.target.for_compiler().word()),
-        when(hlsl, &format!("-fentry-point={}", job.entry_name())),
+        &format!("--target-env={} -O0", options.target.for_compiler().word()),
+        when(hlsl, &format!("-fentry-point={} {PRESERVE_BINDINGS}", job.entry_name())),
         when(hlsl && options.hlsl_16bit_types, "-fhlsl-16bit-types"),
         // These silence the errors. The numbers are chosen afterwards, as for every compiler.
         when(!hlsl && options.auto_bind, "-fauto-bind-uniforms -fauto-map-locations"),

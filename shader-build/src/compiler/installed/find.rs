@@ -133,3 +133,34 @@ fn ask(compiler: Compiler, program: &Path) -> Result<String, Diagnostic> {
     let words = said.split_whitespace().map(|word| word.rsplit(['/', '\\']).next().unwrap_or(word));
     Ok(words.collect::<Vec<_>>().join(" "))
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_is_asked_again_only_when_its_file_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        let (program, calls) = (folder.path().join("glslc"), folder.path().join("glslc.calls"));
+        // Written by a child: a file that this process has open cannot be run while it forks.
+        let install = |version: &str| {
+            let script = format!("#!/bin/sh\necho >> \"$0.calls\"\necho /some/lib.so {version}\n");
+            let mut shell = std::process::Command::new("sh");
+            shell
+                .args(["-c", "printf %s \"$0\" > \"$1\" && chmod +x \"$1\"", &script])
+                .arg(&program);
+            assert!(shell.status().unwrap().success());
+        };
+        let programs = Programs::default();
+        for (version, expected_calls) in [("1.9", 1), ("1.10", 2)] {
+            install(version);
+            for _ in 0..2 {
+                assert_eq!(
+                    programs.version(Compiler::Glslc, &program),
+                    Ok(format!("lib.so {version}"))
+                );
+            }
+            assert_eq!(calls.metadata().unwrap().len(), expected_calls);
+        }
+    }
+}

@@ -6,8 +6,8 @@ use crate::{Compiler, Diagnostic, Language, Severity, limits};
 
 /// slangc's warnings about how it would bind, and about capabilities that the profile does not list.
 const SLANG_NOISE: &[&str] = &["39001", "39029", "41012"];
-/// Loose globals are ordinary HLSL.
-const SLANG_LOOSE_GLOBAL: &str = "39019";
+/// Loose globals are ordinary HLSL, and we place counters ourselves.
+const SLANG_HLSL_NOISE: &[&str] = &["implicitly a global shader parameter", "vk_counter_binding"];
 /// Errors that say only that there were others.
 const SUMMARIES: &[&str] =
     &["compilation ceased", "failed because of a compilation error", "too many errors emitted"];
@@ -166,7 +166,8 @@ fn slangc(log: &str, language: Language) -> Vec<Diagnostic> {
     for heading in headings {
         if let Some(severity) = heading.severity {
             let is_listed = SLANG_NOISE.contains(&heading.code)
-                || (language == Language::Hlsl && heading.code == SLANG_LOOSE_GLOBAL);
+                || (language == Language::Hlsl
+                    && SLANG_HLSL_NOISE.iter().any(|text| heading.text.contains(text)));
             is_noise = severity == Severity::Warning && is_listed;
         }
         if !is_noise {

@@ -10,7 +10,7 @@ mod output;
 mod process;
 mod staging;
 
-use self::arguments::{DEPENDENCIES, OUTPUT, Step};
+use self::arguments::{DEPENDENCIES, OUTPUT, PRESERVE_BINDINGS, Step};
 use self::find::Programs;
 use self::process::Finished;
 use self::staging::Staged;
@@ -103,8 +103,17 @@ fn run(
     let job = invocation.job;
     let (compiler, name) = (job.options.compiler, job.options.compiler.word());
     let program = find::program(compiler, &mut Inputs::default())?;
-    let arguments = arguments::of(invocation, staged, step)?;
-    let finished = process::run(name, &program, &arguments, &staged.folder, job.time_limit())?;
+    let mut arguments = arguments::of(invocation, staged, step)?;
+    let run = |arguments: &[String]| {
+        process::run(name, &program, arguments, &staged.folder, job.time_limit())
+    };
+    let mut finished = run(&arguments)?;
+    if compiler == Compiler::Glslc
+        && finished.stderr.contains(&format!("unknown argument: '{PRESERVE_BINDINGS}'"))
+    {
+        arguments.retain(|argument| argument != PRESERVE_BINDINGS);
+        finished = run(&arguments)?;
+    }
 
     let log = if step == Step::Compile {
         format!("{}\n{}", finished.stderr, finished.stdout)

@@ -32,7 +32,13 @@ fn project_with_dxc(settings: &str) -> Project {
 fn install(project: &Project, folder: &str, version: &str) {
     project.write(format!("{folder}/module.spv"), spirv(project, "a.hlsl.fill"));
     project.write(format!("{folder}/version"), format!("libdxcompiler.so: {version}\n"));
-    std::fs::copy(&*STAND_IN, project.path(format!("{folder}/dxc{EXE_SUFFIX}"))).unwrap();
+    let program = project.path(format!("{folder}/dxc{EXE_SUFFIX}"));
+    _ = std::fs::remove_file(&program);
+    // On Unix a fresh copy cannot be run while another test's fork still has it open.
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(&*STAND_IN, program).unwrap();
+    #[cfg(not(unix))]
+    std::fs::copy(&*STAND_IN, program).unwrap();
 }
 
 fn run(project: &Project, arguments: &[&str]) -> Run {

@@ -30,7 +30,7 @@ fn expand(file: &str, text: &mut String) {
 
 fn main() {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let home = env::current_exe().unwrap().with_file_name("");
+    let home = Path::new(&env::args().next().unwrap()).with_file_name("");
     if arguments == ["--version"] {
         return print!("{}", fs::read_to_string(home.join("version")).unwrap());
     }
