@@ -115,7 +115,7 @@ fn rewritten_modules_are_valid() {
         build(&project, flags).success();
         let files = project.path("gen").read_dir().unwrap().map(|entry| entry.unwrap().path());
         let modules: Vec<_> = files.filter(|path| path.extension().unwrap() == "spv").collect();
-        assert_eq!(modules.len(), 8);
+        assert_eq!(modules.len(), 9);
         for module in modules {
             Run::of(Command::new("spirv-val").args(["--target-env", "vulkan1.1"]).arg(module))
                 .success();
@@ -154,6 +154,8 @@ const REFUSED: &[(&str, &str, &str, u32, &str, &str)] = &[
     ("", "", "colour.x = float(gl_HelperInvocation);", 5, "built-in variable HelperInvocation", "do without"),
     ("GL_EXT_scalar_block_layout", "layout(binding = 0, scalar) buffer Tight { float a; vec4 b; };", "colour = b;",
      4, "the block `Tight`", "std430"),
+    ("", "layout(binding = 0) uniform sampler2DArray map;", "colour.x = textureSize(map, 0).z;",
+     5, "the function `main`", "no layer count"),
     // naga accepts the rest, and computes something else.
     ("", "layout(binding = 0) uniform B { vec4 v; } blocks[2];", "colour = blocks[1].v;",
      4, "an array of buffers in SPIR-V: `blocks`", "one block"),

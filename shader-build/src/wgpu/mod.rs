@@ -7,6 +7,7 @@ mod calls;
 mod constants;
 mod editor;
 mod handles;
+mod matrices;
 mod misreadings;
 mod refusals;
 mod samplers;
@@ -63,6 +64,7 @@ fn accept(words: &[u32]) -> Result<Vec<u32>, Vec<Diagnostic>> {
     validate::guarded(|| {
         let mut module = Editor::parse(words)?;
         misreadings::check(&module)?;
+        matrices::expand(&mut module);
         varyings::flatten(&mut module)?;
         varyings::state_flat(&mut module);
         tidy::name_row_major_structs(&mut module);

@@ -266,6 +266,19 @@ fn matrices_arrays_and_blocks_pass_between_stages() {
 }
 
 #[test]
+#[ignore = "needs a Vulkan driver"]
+fn spelled_out_matrix_functions_are_right() {
+    let shaders = [debug::wgpu::matrices_comp::SHADER, optimized::wgpu::matrices_comp::SHADER];
+    let gpu = Gpu::new(&shaders);
+    let layouts = Layouts::new(&gpu.device, shaders[0].layout()).unwrap();
+    for shader in shaders {
+        let results = gpu.dispatch(shader, &layouts, &(), |_| {});
+        let expected = [1.0, 2.0, 3.0, 4.0, 1.0, 2.0, 3.0, 1.0, 2.0, 15.0];
+        assert!(results.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4), "{results:?}");
+    }
+}
+
+#[test]
 fn layout_entries_follow_declarations_and_hints() {
     use wgpu::{StorageTextureAccess as Access, TextureViewDimension as View};
     let texture = |sample_type, view_dimension, multisampled| BindingType::Texture {

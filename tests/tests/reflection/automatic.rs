@@ -130,3 +130,16 @@ fn a_resource_without_any_decoration_gets_a_set_too() {
     let report = report(run_source("a.frag", source, &["--auto-bind", "--validate"]));
     assert_eq!(bindings(&report), ["0 0 custom_sampler sampler 1"]);
 }
+#[test]
+fn a_split_sampler_moves_with_its_texture() {
+    let vertex =
+        "#version 450\nuniform Camera { mat4 view; };\nvoid main() { gl_Position = view[0]; }";
+    let fragment = "#version 450
+        uniform sampler2D paint; out vec4 shade;
+        void main() { shade = texture(paint, vec2(0)); }";
+    let project =
+        package(&format!("{MESH}target = \"wgpu\""), &[("a.vert", vertex), ("a.frag", fragment)]);
+    build(&project).success();
+    let bindings = &built(&project, "a.frag")["bindings"];
+    assert_eq!(columns(bindings, &["binding", "kind"]), ["1 sampled_image", "501 sampler"]);
+}
