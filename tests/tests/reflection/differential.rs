@@ -105,7 +105,8 @@ fn their_members(types: &Value, owner: &Value) -> String {
             if name.starts_with("_MatrixStorage_") {
                 matrix_stride = &wrapped["array_stride"];
             } else if name.starts_with("_Array_") {
-                array_stride = &wrapped["array_stride"];
+                (array_stride, matrix_stride) =
+                    (&wrapped["array_stride"], &wrapped["matrix_stride"]);
             } else {
                 break;
             }
