@@ -1,9 +1,13 @@
 //! What the end-to-end tests share.
 
+mod embed;
+#[cfg(target_os = "linux")]
+pub mod process;
 mod project;
 
 use std::path::{Path, PathBuf};
 
+pub use embed::embed;
 pub use project::{Project, Run};
 
 /// The root of this checkout.

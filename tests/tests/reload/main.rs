@@ -1,0 +1,12 @@
+//! Hot reload, as a program and as `cargo shader watch` see it.
+
+mod cargo;
+mod command;
+mod editors;
+#[cfg(target_os = "linux")]
+mod lifetime;
+mod outcomes;
+mod program;
+mod render;
+#[cfg(target_os = "linux")]
+mod soak;
