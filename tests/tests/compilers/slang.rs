@@ -84,3 +84,12 @@ fn each_target_gets_a_version_of_spirv_that_it_reads() {
         assert_eq!(reflect(&project, "shaders/main.slang")["spirv_version"], version);
     }
 }
+
+#[test]
+#[ignore = "needs slangc"]
+fn push_constants_may_hold_pointers() {
+    let source = "struct Item { float3 at; uint id; };\nstruct Roots { Item* items; float3* points; };\n\
+        [[vk::push_constant]] Roots roots;\n[numthreads(1, 1, 1)] void main() { roots.points[0] = roots.items[1].at; }";
+    let reflection = reflect(&project("", &[("main.slang", source)]), "shaders/main.slang");
+    assert_eq!(offsets(&reflection["push_constants"][0]["block"]), "items@0 points@8");
+}

@@ -20,6 +20,9 @@ pub(super) const PREPROCESSED: &str = "output.i";
 /// glslc always legalises HLSL, which drops unused resources. Versions up to 2023.2 lack this.
 pub(super) const PRESERVE_BINDINGS: &str = "-fpreserve-bindings";
 
+/// The same for slangc, which crashes with it on pointers in push constants.
+pub(super) const PRESERVE_PARAMS: &str = "-preserve-params";
+
 /// The oldest that has every stage, 16-bit types, ray queries and descriptor heaps.
 const SHADER_MODEL: &str = "6_6";
 
@@ -216,7 +219,8 @@ fn slangc(job: &Job, stage: Stage, step: Step) -> String {
             "-target spirv -profile spirv_{major}_{minor} -entry {} -stage {stage}",
             job.entry_name()
         ),
-        "-O0 -preserve-params -fvk-use-entrypoint-name -matrix-layout-column-major",
+        PRESERVE_PARAMS,
+        "-O0 -fvk-use-entrypoint-name -matrix-layout-column-major",
         // Left alone, slangc packs a cbuffer as std140.
         when(hlsl, "-fvk-use-dx-layout"),
         when(options.debug_info, "-g1"),

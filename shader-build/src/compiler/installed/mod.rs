@@ -10,7 +10,7 @@ mod output;
 mod process;
 mod staging;
 
-use self::arguments::{DEPENDENCIES, OUTPUT, PRESERVE_BINDINGS, Step};
+use self::arguments::{DEPENDENCIES, OUTPUT, PRESERVE_BINDINGS, PRESERVE_PARAMS, Step};
 use self::find::Programs;
 use self::process::Finished;
 use self::staging::Staged;
@@ -108,10 +108,9 @@ fn run(
         process::run(name, &program, arguments, &staged.folder, job.time_limit())
     };
     let mut finished = run(&arguments)?;
-    if compiler == Compiler::Glslc
-        && finished.stderr.contains(&format!("unknown argument: '{PRESERVE_BINDINGS}'"))
-    {
-        arguments.retain(|argument| argument != PRESERVE_BINDINGS);
+    // Unused resources are worth less than a module.
+    if let Some(option) = option_to_do_without(compiler, &finished) {
+        arguments.retain(|argument| argument != option);
         finished = run(&arguments)?;
     }
 
@@ -132,11 +131,7 @@ fn run(
     if finished.status.success() && !has_error {
         return Ok((finished, messages));
     }
-    // Windows reports a fault as a negative status, and a shell in between as one above 128.
-    let crashed = finished
-        .status
-        .code()
-        .is_none_or(|code| !has_error && !(0..=128).contains(&code) && code != 255 && code != -1);
+    let crashed = finished.status.code().is_none() || (!has_error && is_fault(&finished));
     if crashed || !has_error {
         let what = if crashed { "crashed on" } else { "refused" };
         let error = Diagnostic::error(format!("{name} {what} this file"))
@@ -147,4 +142,20 @@ fn run(
         }));
     }
     Err(messages)
+}
+
+/// Windows reports a fault as a negative status, and a shell in between as one above 128.
+fn is_fault(finished: &Finished) -> bool {
+    finished.status.code().is_none_or(|code| !matches!(code, -1..=128 | 255))
+}
+
+fn option_to_do_without(compiler: Compiler, finished: &Finished) -> Option<&'static str> {
+    match compiler {
+        Compiler::Glslc => finished
+            .stderr
+            .contains(&format!("unknown argument: '{PRESERVE_BINDINGS}'"))
+            .then_some(PRESERVE_BINDINGS),
+        Compiler::Slangc => is_fault(finished).then_some(PRESERVE_PARAMS),
+        _ => None,
+    }
 }
