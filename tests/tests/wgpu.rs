@@ -196,3 +196,27 @@ fn each_refusal_names_its_line_and_its_fix() {
         assert!(run.stderr.split("error: ").any(is_it), "{place} {message}\n{}", run.stderr);
     }
 }
+
+#[test]
+fn stages_of_a_pipeline_must_declare_varyings_alike() {
+    let settings =
+        "[package.metadata.shaders]\ntarget = 'wgpu'\npipelines.a = ['a.vert', 'a.frag']";
+    let project = Project::package("wgpu-varyings", settings);
+    let outputs = "layout(location = 0) out vec4 wide; layout(location = 1) out vec2 smooth_one;
+        layout(location = 2) out uint index; layout(location = 3) out mat2 turn;";
+    let inputs = "layout(location = 0) in vec3 wide; layout(location = 1) flat in vec2 flat_one;
+        layout(location = 2) flat in uint index; layout(location = 3) in mat2 turn;
+        layout(location = 5) in float unused;";
+    project.write("src/lib.rs", "");
+    project.write(
+        "shaders/a.vert",
+        format!("#version 450\n{outputs} void main() {{ gl_Position = vec4(0); }}"),
+    );
+    project.write("shaders/a.frag", fragment("", inputs, "colour = vec4(wide, flat_one.x);"));
+    let run = (project.shader(&["check"]).failure())
+        .says("a.frag has a vector of 3 in `wide`")
+        .says("a.vert has a vector of 4")
+        .says("has a flat vector of 2 in `flat_one`")
+        .says("a.vert has nothing");
+    assert_eq!(run.stderr.matches("error: at location").count(), 3, "{}", run.stderr);
+}

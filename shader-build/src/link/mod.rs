@@ -203,6 +203,10 @@ fn disagreements(members: &[Member], pipeline: &Linked) -> Vec<Diagnostic> {
                 let mut errors = agree::check(first, second);
                 if earlier + 1 == position {
                     errors.extend(varyings::check(first, second));
+                    #[cfg(feature = "wgpu")]
+                    if errors.is_empty() && [first.target, second.target] == [Target::Wgpu; 2] {
+                        errors = crate::wgpu::check_varyings(first, second);
+                    }
                 }
                 let variant = unite(&first.variant, &second.variant).unwrap_or_default();
                 for error in errors {
