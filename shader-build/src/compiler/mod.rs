@@ -138,6 +138,11 @@ impl Compilers {
 
     /// Runs a job. Its diagnostics are located, and name sources by their names.
     pub fn run(&self, job: &Job, includes: &mut Includes) -> Result<Compiled, Vec<Diagnostic>> {
+        // Before glslang, whose error for such a stage would not name the cause.
+        #[cfg(feature = "wgpu")]
+        if let (Target::Wgpu, Some(stage)) = (job.options.target, job.stage) {
+            crate::wgpu::check_stage(stage).map_err(|error| includes.locate(error))?;
+        }
         let result = self.compile(job, includes).and_then(|raw| self.finish(raw, job, includes));
         let locate = |diagnostics: Vec<Diagnostic>| {
             diagnostics.into_iter().map(|diagnostic| includes.locate(diagnostic)).collect()
@@ -191,7 +196,6 @@ impl Compilers {
         let automatic = bind::assign(&mut words, preprocessed.as_deref(), &job.options)?;
         #[cfg(feature = "wgpu")]
         if job.options.target == Target::Wgpu {
-            job.stage.map_or(Ok(()), crate::wgpu::check_stage)?;
             words = crate::wgpu::prepare(&words)?;
         }
         let reflection =
