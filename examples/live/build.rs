@@ -1,5 +1,0 @@
-//! Compiles `shaders/`.
-
-fn main() {
-    shader_build::build();
-}
