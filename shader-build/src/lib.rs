@@ -26,6 +26,7 @@ mod bind;
 mod build_script;
 mod cache;
 mod codegen;
+#[cfg(any(feature = "watch", feature = "fuzzing"))]
 mod compat;
 mod compiler;
 mod constants;

@@ -73,7 +73,7 @@ impl Window {
                 device,
                 surface,
             };
-            let Self { device, surface, .. } = &window;
+            let (device, surface) = (&window.device, &window.surface);
             let formats =
                 surface.functions.get_physical_device_surface_formats(physical, surface.handle)?;
             let srgb = [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB];

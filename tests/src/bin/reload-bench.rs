@@ -20,7 +20,7 @@ fn main() {
     let project = Project::package("reload-bench", pipeline);
     // SAFETY: there is no other thread yet.
     unsafe { env::set_var("SHADER_CACHE_DIR", project.cache()) };
-    project.copy(&checkout().join("examples/live/shaders"), "shaders");
+    project.copy(&checkout().join("templates/ash/shaders"), "shaders");
     let (path, original) = (project.path("shaders/scene.frag"), project.read("shaders/scene.frag"));
     let shaders = embed(&project.root(), None);
     let shader = shaders.iter().find(|shader| shader.name() == "scene.frag").unwrap();

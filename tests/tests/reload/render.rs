@@ -62,7 +62,11 @@ fn pixels_follow_good_edits_and_outlast_bad_ones() {
         assert_says(&batch, "Paint.level moved from offset 0 to 16");
         assert_eq!(pixel(&gpu, &program).unwrap(), [0, 204, 0, 255]);
 
-        program.save("a.frag", paint("float level;", "0, 0, 1"), "reloaded a.frag, recovered a.vert");
+        program.save(
+            "a.frag",
+            paint("float level;", "0, 0, 1"),
+            "reloaded a.frag, recovered a.vert",
+        );
         assert_eq!(pixel(&gpu, &program).unwrap(), [0, 0, 204, 255]);
         gpu.finish().unwrap();
     });
