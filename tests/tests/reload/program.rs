@@ -154,6 +154,7 @@ pub fn assert_says(batch: &Batch, text: &str) {
 }
 
 #[track_caller]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
     let started = Instant::now();
     while !is_so() {

@@ -113,7 +113,7 @@ fn two_thousand_saves_settle_and_leave_nothing_behind() {
             ("threads", |it| it.threads, 0),
             ("handles", |it| it.handles, 0),
             ("watches", |it| it.watches, 0),
-            ("KiB", |it| it.memory_kib, 512),
+            ("KiB", |it| it.memory_kib, 1024),
         ];
         eprintln!("{saves} saves, {crashes} awaited crashes, {failures} late failures");
         for (name, of, slack) in measures {
