@@ -60,7 +60,13 @@ fn source_digest() -> u64 {
     let mut hasher = DefaultHasher::new();
     // The manifest pins the compilers' versions; glslang's own version macro is out of date.
     let manifest = include_str!("../Cargo.toml");
-    [manifest, include_str!("glslang.rs"), include_str!("resources.rs"), include_str!("tools.rs")]
-        .hash(&mut hasher);
+    [
+        manifest,
+        include_str!("glslang.rs"),
+        include_str!("legalize.rs"),
+        include_str!("resources.rs"),
+        include_str!("tools.rs"),
+    ]
+    .hash(&mut hasher);
     hasher.finish()
 }

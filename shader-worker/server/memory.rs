@@ -1,6 +1,6 @@
-//! Tunes the worker's allocator, and ends a worker that takes too much memory.
+//! Ends a worker that takes too much memory.
 //!
-//! The watch polls because macOS does not enforce resource limits, and because a failed allocation in the
+//! It polls because macOS does not enforce resource limits, and because a failed allocation in the
 //! C++ would look like any other crash.
 
 use std::sync::Arc;
@@ -10,21 +10,6 @@ use std::time::Duration;
 use std::{io, process};
 
 use crate::protocol::OUT_OF_MEMORY;
-
-/// glibc would grow the heap in small steps and shrink it after each shader, and the system calls
-/// and page faults of that take a tenth of a build's time.
-pub fn keep_freed_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    for (option, value) in [
-        (libc::M_ARENA_MAX, 1),
-        (libc::M_TOP_PAD, 16 << 20),
-        (libc::M_TRIM_THRESHOLD, 64 << 20),
-        (libc::M_MMAP_THRESHOLD, 16 << 20),
-    ] {
-        // SAFETY: these only tune the allocator, and no other thread is running yet.
-        unsafe { libc::mallopt(option, value) };
-    }
-}
 
 pub struct MemoryWatch {
     busy: Arc<AtomicBool>,

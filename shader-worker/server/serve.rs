@@ -10,7 +10,6 @@ use crate::protocol::{Message, Reply, Request, Status, read_frame, write_frame};
 const STACK_BYTES: usize = 64 << 20;
 
 pub fn serve(memory_mib: u64) -> io::Result<()> {
-    crate::memory::keep_freed_memory();
     let (sender, requests) = mpsc::channel();
     let memory = MemoryWatch::start(memory_mib)?;
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {

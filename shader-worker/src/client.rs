@@ -10,6 +10,12 @@ use std::time::Duration;
 
 use crate::protocol::{Header, OUT_OF_MEMORY, Reply, Request, SERVE, write_frame};
 
+/// glibc would grow the heap in small pages and shrink it after each shader, and the page faults and
+/// system calls of that take a fifth of a cold build. Other systems ignore this.
+const ALLOCATOR_TUNING: &str = "glibc.malloc.arena_max=1:glibc.malloc.hugetlb=1:\
+    glibc.malloc.top_pad=16777216:glibc.malloc.trim_threshold=67108864:\
+    glibc.malloc.mmap_threshold=16777216";
+
 /// What a worker may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -47,6 +53,7 @@ impl Worker {
     pub(crate) fn spawn(program: &Path, limits: Limits) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.arg(SERVE).arg(limits.memory_mib.to_string());
+        command.env("GLIBC_TUNABLES", ALLOCATOR_TUNING);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = hide_console(&mut command).spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take());
