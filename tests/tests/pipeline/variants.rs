@@ -21,7 +21,13 @@ fn every_combination_is_compiled_less_those_ruled_out() {
 #[test]
 fn the_usual_ways_of_testing_an_axis_all_tell_its_values_apart() {
     let choose = |test: &str| format!("{test}\n#define W 2\n#else\n#define W 1\n#endif");
-    for test in ["#if A", "#ifdef A", "#if defined(A)", "#ifndef A\n#define A 1\n#endif\n#if A"] {
+    for test in [
+        "#if A",
+        "#ifdef A",
+        "#if defined(A)",
+        "#ifdef EDITOR\n#define A 1\n#endif\n#ifdef A",
+        "#ifndef A\n#define A 1\n#endif\n#if A",
+    ] {
         assert_eq!(widths("variants = { A = [false, true] }", &choose(test)), [1, 2], "{test}");
     }
     for test in [
@@ -29,10 +35,19 @@ fn the_usual_ways_of_testing_an_axis_all_tell_its_values_apart() {
         "#if Q != LOW",
         "#if Q > LOW",
         "#if Q >= HIGH",
+        "#define IS_HIGH (Q == HIGH)\n#if IS_HIGH",
+        "#define R Q\n#if R == HIGH",
         "#define LOW 7\n#define HIGH 9\n#if Q == 9",
     ] {
         assert_eq!(widths("variants = { Q = ['LOW', 'HIGH'] }", &choose(test)), [1, 2], "{test}");
     }
+}
+
+#[test]
+fn a_word_with_no_number_beside_one_with_its_own_is_refused() {
+    let project = package("variants = { Q = ['NONE', 'PCF'] }");
+    project.write("shaders/a.comp", shader("#define NONE 2\n#if Q == PCF\n#endif", "1"));
+    project.shader(&["check"]).failure().says("`NONE` is a macro and `PCF` is not");
 }
 
 #[test]
