@@ -248,13 +248,6 @@ impl Builder {
     }
 
     pub(super) fn apply_to(&self, settings: &mut Settings) -> Result<(), Vec<Diagnostic>> {
-        if self.file_name().is_empty() || self.file_name().contains(['/', '\\']) {
-            return Err(Diagnostic::error(format!(
-                "the output {:?} is not a plain file name",
-                self.file_name()
-            ))
-            .into());
-        }
         self.texts.iter().try_for_each(|text| settings.add_toml("Builder::toml", text, &[]))?;
         settings.add(&self.settings.to_entries())
     }

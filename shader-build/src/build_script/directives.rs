@@ -19,8 +19,10 @@ pub(super) fn metadata(pair: &str) {
 /// Tells Cargo when to run the build script again.
 pub(super) struct Tracker<'a> {
     pub root: &'a Path,
-    /// A folder that we may write to.
-    pub scratch: &'a Path,
+    /// `OUT_DIR`, in which only the build script itself changes anything.
+    pub out_dir: &'a Path,
+    /// The generated file, which tells this build from others of the same script.
+    pub rust_file: &'a str,
     /// Folders that every build writes to. To watch one above them is to rerun every time.
     pub changing: &'a [Option<&'a Path>],
 }
@@ -47,9 +49,12 @@ impl Tracker<'_> {
             rest.and_then(|rest| rest.first())
                 .is_some_and(|next| std::path::is_separator(char::from(*next)))
         };
-        let is_covered =
-            |path: &&PathBuf| inputs.folders.iter().any(|folder| is_below(path, folder));
+        let is_covered = |path: &&PathBuf| {
+            is_below(path, self.out_dir)
+                || inputs.folders.iter().any(|folder| is_below(path, folder))
+        };
         let mut watched = inputs.folders.clone();
+        watched.retain(|folder| !folder.starts_with(self.out_dir));
         watched.extend(inputs.files.iter().filter(|path| !is_covered(path)).cloned());
 
         // A path that does not exist would rerun the script every time, so a folder above it stands in.
@@ -83,7 +88,7 @@ impl Tracker<'_> {
     #[cfg(unix)]
     fn link_to(&self, absent: &[&PathBuf]) -> std::io::Result<PathBuf> {
         use std::fs;
-        let links = self.scratch.join("absent-shader-includes");
+        let links = self.out_dir.join(format!("{}.absent", self.rust_file));
         _ = fs::remove_dir_all(&links);
         fs::create_dir(&links)?;
         for (index, path) in absent.iter().enumerate() {
@@ -97,7 +102,7 @@ impl Tracker<'_> {
     /// Windows lets few users make links.
     #[cfg(not(unix))]
     fn link_to(&self, _absent: &[&PathBuf]) -> std::io::Result<PathBuf> {
-        _ = self.scratch;
+        _ = self.rust_file;
         Err(std::io::ErrorKind::Unsupported.into())
     }
 

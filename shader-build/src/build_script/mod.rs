@@ -53,9 +53,22 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 fn run(builder: &Builder) -> Result<(), Vec<Diagnostic>> {
+    let out_dir = cargo_folder("OUT_DIR")?;
+    if builder.file_name().is_empty() || builder.file_name().contains(['/', '\\']) {
+        return Err(Diagnostic::error(format!(
+            "the output {:?} is not a plain file name",
+            builder.file_name()
+        ))
+        .into());
+    }
+    // A script that handles the error and goes on must not be left with the last build's shaders.
+    build_into(builder, &out_dir)
+        .inspect_err(|_| _ = fs::remove_file(out_dir.join(builder.file_name())))
+}
+
+fn build_into(builder: &Builder, out_dir: &Path) -> Result<(), Vec<Diagnostic>> {
     // The jobserver's descriptors are best claimed before any file is opened.
     let session = Session::new("shader-build", Cache::from_env(), Parallelism::under_cargo());
-    let out_dir = cargo_folder("OUT_DIR")?;
     let mut package = Package::open(&cargo_folder("CARGO_MANIFEST_DIR")?)?;
     builder.apply_to(&mut package.settings)?;
     package.libraries = Libraries::from_links();
@@ -67,12 +80,10 @@ fn run(builder: &Builder) -> Result<(), Vec<Diagnostic>> {
         if is_debug { Profile::Debug } else { Profile::Release },
     );
     let mut built = session.build(&plan, Form::File, &|_, _, _| {});
-    let result =
-        if built.failed() { Err(Vec::new()) } else { write(&built, &out_dir, builder.file_name()) };
-    if let Err(errors) = result {
-        // A script that handles the error and goes on must not be left with the last build's shaders.
-        _ = fs::remove_file(out_dir.join(builder.file_name()));
-        built.diagnostics.extend(errors);
+    if !built.failed() {
+        built
+            .diagnostics
+            .extend(write(&built, out_dir, builder.file_name()).err().into_iter().flatten());
     }
 
     if env::var_os("CARGO_MANIFEST_LINKS").is_some() {
@@ -82,9 +93,13 @@ fn run(builder: &Builder) -> Result<(), Vec<Diagnostic>> {
     if env::var_os(VERBOSE).is_some_and(|value| !value.is_empty() && value != "0") {
         built.jobs.iter().for_each(|job| directives::warn(&job.to_string()));
     }
-    let changing = [Some(&*out_dir), session.cache.folder()];
-    let tracker =
-        directives::Tracker { root: &package.root, scratch: &out_dir, changing: &changing };
+    let changing = [Some(out_dir), session.cache.folder()];
+    let tracker = directives::Tracker {
+        root: &package.root,
+        out_dir,
+        rust_file: builder.file_name(),
+        changing: &changing,
+    };
     tracker.announce(&built.inputs);
     if built.failed() {
         return Err(built.diagnostics);

@@ -108,9 +108,7 @@ impl Compilers {
 
     fn missing_feature(&self, feature: &str, what: &str) -> Diagnostic {
         let name = self.front_end;
-        let version =
-            concat!(env!("CARGO_PKG_VERSION_MAJOR"), ".", env!("CARGO_PKG_VERSION_MINOR"));
-        let line = format!("{name} = {{ version = \"{version}\", features = [\"{feature}\"] }}");
+        let line = format!("{name} = {{ ..., features = [\"{feature}\"] }}");
         Diagnostic::error(format!("{what} needs the `{feature}` feature of {name}")).with_help(
             match name {
                 "cargo-shader" => format!("install it again with `--features {feature}`"),

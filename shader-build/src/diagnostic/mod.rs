@@ -142,6 +142,7 @@ impl Diagnostic {
     }
 }
 
+#[doc(hidden)]
 impl From<Diagnostic> for Vec<Diagnostic> {
     fn from(diagnostic: Diagnostic) -> Self {
         vec![diagnostic]

@@ -18,6 +18,8 @@ pub struct Built {
     pub modules: Vec<Module>,
     /// What happened to each job.
     pub jobs: Vec<JobReport>,
+    /// The files that the command would write for the shaders that failed.
+    pub failed_files: Vec<String>,
     /// Errors and warnings, with paths that an editor can open.
     pub diagnostics: Vec<Diagnostic>,
     /// What the build depends on.
@@ -92,7 +94,9 @@ impl Built {
     pub(super) fn gather(run: &Run, products: impl Iterator<Item = Product>, form: Form) -> Self {
         let (fragments, modules, jobs) = Default::default();
         let (diagnostics, inputs) = (run.plan.diagnostics.clone(), run.plan.inputs.clone());
-        let mut built = Self { fragments, form, modules, jobs, diagnostics, inputs };
+        let failed_files =
+            run.plan.refused_outputs.iter().map(|output| format!("{output}.spv")).collect();
+        let mut built = Self { fragments, form, modules, jobs, failed_files, diagnostics, inputs };
         let mut index = 0;
         for (group, product) in products.enumerate() {
             run.add_inputs(group, &mut built.inputs);
@@ -111,6 +115,7 @@ impl Built {
                         bytes: module.bytes,
                     }));
                     let origin = if failed { Origin::Failed } else { task.origin };
+                    built.failed_files.extend(failed.then(|| file.clone()));
                     built.jobs.push(JobReport {
                         name,
                         file,

@@ -4,13 +4,14 @@ mod discover;
 pub(crate) mod identify;
 mod pipelines;
 mod planner;
+mod unit;
 mod variants;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub(crate) use planner::STAGE_HELP;
 use serde::{Deserialize, Serialize};
+pub(crate) use unit::STAGE_HELP;
 pub(crate) use variants::describe as describe_variant;
 
 use crate::options::{CompileOptions, RustOptions, Variant};
@@ -103,6 +104,8 @@ pub struct Plan {
     pub(crate) loader: Loader,
     /// Files that define `main` but have no stage, by path.
     pub(crate) stageless: Vec<PathBuf>,
+    /// The output names of files that had an error before they became jobs.
+    pub(crate) refused_outputs: Vec<String>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) inputs: Inputs,
     /// It is for `cargo shader vendor`: jobs record their options even if nothing is vendored yet.

@@ -139,6 +139,8 @@ impl Entry {
     /// A path or pattern, with `/` between its parts whichever way it was written.
     pub(crate) fn path(&self) -> Checked<String> {
         let path = self.text()?.replace('\\', "/");
+        // `canonicalize` gives a verbatim path on Windows, in which `/` and `..` mean nothing.
+        let path = path.replacen("//?/UNC/", "//", 1).replacen("//?/", "", 1);
         Ok(path.trim_start_matches("./").to_owned())
     }
 

@@ -146,3 +146,11 @@ fn vendor_leaves_a_folder_that_is_not_its_own() {
     project.shader(&["vendor"]).failure().says("did not write");
     assert_eq!(project.read("assets/level.json"), "{}");
 }
+
+#[test]
+fn build_overwrites_no_rust_but_its_own() {
+    let project = Project::empty();
+    project.write("a.comp", shader("", "1")).write("src/shaders.rs", "// By hand.");
+    project.shader(&["build", "a.comp", "--out", "src"]).failure().says("was not generated");
+    assert_eq!(project.read("src/shaders.rs"), "// By hand.");
+}

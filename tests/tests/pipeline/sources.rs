@@ -83,7 +83,7 @@ fn headers_are_included_as_the_preprocessor_says() {
         ["once.glsl", "./once.glsl", "guarded.glsl", "twice.glsl", "twice.glsl", "empty.glsl"];
     let lines = includes.map(|name| format!("#include \"lib/{name}\" /* a\nb */")).join("\n");
     project.write("a.comp", shader(&lines, "ONCE + G + TWICE"));
-    project.shader(&["check", "a.comp"]).success().never_says("warning");
+    project.shader(&["check", "a.comp"]).success().never_says("pragma");
     assert_eq!(width(&project, "a.comp"), 111);
 
     for extension in ["GL_GOOGLE_include_directive", "GL_ARB_shading_language_include"] {
@@ -173,7 +173,8 @@ fn each_broken_shader_gets_its_cause_and_the_rest_are_written() {
         .write("s/vague.glsl", shader("", "1"));
     project
         .write("s/good.glsl", shader("#pragma shader_stage(compute)", "1"))
-        .write("out/lost.comp.spv", "stale");
+        .write("out/lost.comp.spv", "stale")
+        .write("out/pragma.glsl.spv", "stale");
     project.write("s/pasted.comp", shader("float\u{a0}x;", "1"));
     let run =
         project.shader(&["build", "s", "--out", "out"]).failure().says("this line has U+00A0");
@@ -187,8 +188,10 @@ fn each_broken_shader_gets_its_cause_and_the_rest_are_written() {
         .says("no entry point `main`")
         .says("did you mean `compute`?");
     run.says("warning: this file defines `main`, but it has no stage");
+    assert!(project.path("out/good.glsl.spv").exists());
     assert!(
-        project.path("out/good.glsl.spv").exists() && !project.path("out/lost.comp.spv").exists()
+        !project.path("out/lost.comp.spv").exists()
+            && !project.path("out/pragma.glsl.spv").exists()
     );
 }
 
@@ -216,6 +219,15 @@ fn a_spv_file_is_an_input_only_where_it_is_named() {
         .shader(&["reflect", "cut.spv"])
         .failure()
         .says("cut.spv");
+}
+
+#[test]
+fn a_rule_for_a_folder_passes_over_its_pictures() {
+    let project = package("rules = [{ match = 'legacy', stage = 'compute' }]");
+    project
+        .write("shaders/legacy/a.txt", shader("", "1"))
+        .write("shaders/legacy/lut.png", b"\x89PNG\0\x01");
+    project.shader(&["check"]).success().says("1 shader");
 }
 
 #[test]

@@ -1,5 +1,5 @@
-//! Results that a release vendored must open in every later one. `tests/vendored/format-1` is such a
-//! package: never vendor it again.
+//! What `vendor` stores. Results that a release vendored must open in every later one:
+//! `tests/vendored/format-1` is such a package, so never vendor it again.
 
 use shader_tests::{Project, checkout};
 
@@ -31,4 +31,59 @@ fn a_newer_format_is_not_guessed_at() {
     project.write("shaders/a.comp", crate::shader("", "1")).shader(&["vendor"]).success();
     project.write("vendored-shaders/shaders/a.comp.json", r#"{ "format": 2 }"#);
     project.shader(&["check"]).success().says("written by a newer shader-build");
+}
+
+#[test]
+fn a_copy_of_an_outside_header_hides_no_change_to_it() {
+    let project = crate::package("include = ['../common', '../other']");
+    project.write("shaders/a.comp", crate::shader("#include <sub/w.glsl>", "W"));
+    project.write("../common/sub/w.glsl", "#define W 1").shader(&["vendor"]).success();
+
+    // A merge tool leaves this file too, and not only `cargo package`.
+    project.write("Cargo.toml.orig", "").write("../common/sub/w.glsl", "#define W 2");
+    assert_eq!(crate::width(&project, "shaders/a.comp"), 2);
+    std::fs::remove_dir_all(project.path("../common/sub")).unwrap();
+    project.write("../other/sub/w.glsl", "#define W 3");
+    assert_eq!(crate::width(&project, "shaders/a.comp"), 3);
+    for folder in ["../common", "../other"] {
+        std::fs::remove_dir_all(project.path(folder)).unwrap();
+    }
+    project.shader(&["vendor", "--check"]).failure().says("cannot find the include");
+}
+
+#[test]
+fn calls_that_differ_only_in_their_includes_are_both_stored() {
+    let project =
+        Project::package("calls", "[dependencies]\nshader-macros.path = '$ROOT/shader-macros'");
+    let call =
+        |folder| format!("include_shader!(mod {folder} = \"a.comp\", include = \"{folder}\");");
+    project
+        .write("src/lib.rs", call("x") + &call("y"))
+        .write("a.comp", crate::shader("#include <w.glsl>", "W"));
+    project
+        .write("x/w.glsl", "#define W 1")
+        .write("y/w.glsl", "#define W 2")
+        .shader(&["vendor"])
+        .success();
+    project.shader(&["check"]).success().says("2 vendored");
+}
+
+#[test]
+fn only_force_replaces_a_result_that_matches() {
+    let project = crate::package("");
+    let stored = |width| {
+        project.write("shaders/a.comp", crate::shader("", width)).shader(&["vendor"]).success();
+        serde_json::from_str::<serde_json::Value>(
+            &project.read("vendored-shaders/shaders/a.comp.json"),
+        )
+        .unwrap()
+    };
+    let (other, right) = (stored("2"), stored("1"));
+    // As if another version of the compiler had made other code.
+    let mut older = right.clone();
+    older["results"][0]["reflected"] = other["results"][0]["reflected"].clone();
+    project.write("vendored-shaders/shaders/a.comp.json", older.to_string());
+    assert_eq!(stored("1"), older);
+    project.shader(&["vendor", "--force"]).success();
+    assert_eq!(stored("1"), right);
 }
