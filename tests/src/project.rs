@@ -38,7 +38,10 @@ pub struct Run {
 impl Project {
     /// An empty folder.
     pub fn empty() -> Self {
-        let project = Self { folder: tempfile::tempdir().unwrap() };
+        // On macOS it is behind a link, and programs would print its other name.
+        let parent = std::env::temp_dir();
+        let parent = if cfg!(unix) { parent.canonicalize().unwrap() } else { parent };
+        let project = Self { folder: tempfile::tempdir_in(parent).unwrap() };
         fs::create_dir(project.root()).unwrap();
         project
     }

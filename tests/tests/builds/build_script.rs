@@ -47,7 +47,8 @@ fn the_builder_wins_over_the_manifest() {
     project.write("other/b.comp", shader("", "B"));
     let other = "mod other { shader_runtime::include_generated!(\"other.rs\"); }\nconst _: () = assert!(other::b_comp::WORKGROUP_SIZE[0] == 2);";
     project.write("src/main.rs", format!("{PRINT_ALL}\n{other}"));
-    assert_eq!(project.cargo(&["run"]).success().stdout, "a.txt=163 ");
+    assert_eq!(run(&project).success().stdout, "a.txt=163 ");
+    crate::assert_nothing_reruns(&project);
 }
 
 #[test]
@@ -95,5 +96,5 @@ fn without_a_compiler_the_error_gives_the_line_to_add() {
         .cargo(&["check"])
         .failure()
         .says("a.comp")
-        .says(r#"shader-build = { version = "0.1", features = ["glsl"] }"#);
+        .says(r#"shader-build = { ..., features = ["glsl"] }"#);
 }

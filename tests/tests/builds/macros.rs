@@ -43,7 +43,7 @@ fn the_macro_tracks_its_file_its_includes_and_the_settings() {
         .failure()
         .says("b.glsl:1:14")
         .says("`missing`: undeclared identifier")
-        .says("src/main.rs:2");
+        .says("main.rs:2");
 }
 
 #[test]

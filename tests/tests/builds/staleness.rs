@@ -26,7 +26,10 @@ fn every_kind_of_change_is_seen() {
     project.write("defaults/quality.glsl", "#define QUALITY 2");
     project.write("shaders/c.comp", shader("", "3"));
     expect(&project, &["a.comp", "b.comp", "c.comp"], "a.comp=1 b.comp=2 c.comp=3");
-    assert_nothing_reruns(&project);
+    // Windows cannot watch for the absent `overrides`, and reruns the script to be safe.
+    if cfg!(unix) {
+        assert_nothing_reruns(&project);
+    }
 
     project.write("shaders/c.comp", shader("#ifndef C\n#define C 4\n#endif", "C"));
     expect(&project, &["c.comp"], "a.comp=1 b.comp=2 c.comp=4");

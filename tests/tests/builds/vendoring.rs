@@ -99,7 +99,9 @@ fn a_packaged_library_builds_with_no_compiler() {
     );
     let run = Run::of(&mut cargo_without_compiler(&user, &["run"]));
     set_read_only(&unpacked, false);
-    assert_eq!(run.success().never_says("glslang").stdout, "[5, 6, 7, 8, 9] 12");
+    assert_eq!(run.success().stdout, "[5, 6, 7, 8, 9] 12");
+    let tree = Run::of(&mut cargo_without_compiler(&user, &["tree"])).success().stdout;
+    assert!(tree.contains("shader-worker") && !tree.contains("-sys "), "{tree}");
     assert_eq!(files_below(&unpacked), before);
 }
 

@@ -125,4 +125,12 @@ fn from_git() {
     let url = project.commit_all("repository");
     install(&project, &["--git", &url, "--locked", "cargo-shader"]);
     use_the_installed_command(&project, &["--git", &url]);
+
+    // Each of these makes Cargo build the host's crates apart from the target's.
+    let version = cargo(&project, "", &["-vV"]).success().stdout;
+    let host = version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
+    let apart = ["--release", "--target", host, "--config", "profile.release.panic='abort'"];
+    let run =
+        cargo(&project, "renamed", &[&["run", "--features", "compiler"], &apart[..]].concat());
+    assert_eq!(run.success().stdout, "[20, 1, 1]");
 }
