@@ -2,6 +2,9 @@
 
 shader_runtime::include_generated!();
 
+// Each page has a folder here, and reads as if its shaders were directly under `shaders/`.
+pub use self::{variants::*, vulkano::*, wgpu::*};
+
 #[cfg(doctest)]
 mod pages {
     include!(concat!(env!("OUT_DIR"), "/pages.rs"));
