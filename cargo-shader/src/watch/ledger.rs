@@ -1,6 +1,6 @@
 //! Finds what one build has that the build before it had not.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use shader_build::internal::{Built, JobReport, Origin};
@@ -33,6 +33,13 @@ impl Ledger {
     pub fn has_new_failure(&self, built: &Built) -> bool {
         let mut failed = built.jobs.iter().filter(|job| job.origin == Origin::Failed);
         failed.any(|job| self.entries.values().all(|entry| entry.job.state != job.state))
+    }
+
+    /// Whether a recorded shader is in none of `builds`.
+    pub fn has_lost<'a>(&self, builds: impl Iterator<Item = &'a Built>) -> bool {
+        let paths: HashSet<_> =
+            builds.flat_map(|built| &built.jobs).map(|job| &job.state.path).collect();
+        self.entries.keys().any(|(path, ..)| !paths.contains(path))
     }
 
     /// Records `builds`, and gives what is new in them.

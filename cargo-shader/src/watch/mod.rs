@@ -161,6 +161,8 @@ impl Client for Watch<'_> {
             self.ledger.has_new_failure(built)
                 || general(built).any(|diagnostic| !self.general.contains(diagnostic))
         });
+        // An editor may have moved a file away to write it anew.
+        let doubtful = doubtful || self.ledger.has_lost(self.builds.iter().map(|(built, _)| built));
         Update { inputs: (!is_same).then(|| self.inputs.clone()), doubtful }
     }
 
