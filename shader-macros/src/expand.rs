@@ -105,8 +105,9 @@ fn build(
 
 /// Parses each text of a manifest once, however many calls a crate has.
 fn open_package(root: &Path) -> Result<Package, Vec<Diagnostic>> {
-    static PACKAGES: LazyLock<Mutex<HashMap<PathBuf, (Vec<u8>, Package)>>> =
-        LazyLock::new(Mutex::default);
+    /// Each package by its folder, with the manifest that it was read from.
+    type Packages = HashMap<PathBuf, (Vec<u8>, Package)>;
+    static PACKAGES: LazyLock<Mutex<Packages>> = LazyLock::new(Mutex::default);
     let mut packages = PACKAGES.lock().unwrap_or_else(PoisonError::into_inner);
     let manifest = fs::read(root.join("Cargo.toml")).unwrap_or_default();
     if let Some((_, package)) = packages.get(root).filter(|(text, _)| *text == manifest) {

@@ -13,11 +13,11 @@ const SHADERS: [&str; 4] =
 const FOLDERS: [&str; 4] = ["shaders", "shaders/sub", "first", "second"];
 const HEADERS: [&str; 3] = ["x.glsl", "y.glsl", "z.glsl"];
 
-/// The Rust, the modules and the messages of a build, and where each result came from.
-fn build(
-    session: &Session,
-    project: &Project,
-) -> ((String, Vec<Vec<u8>>, Vec<String>), Vec<Origin>) {
+/// The Rust, the modules and the messages of a build.
+type Output = (String, Vec<Vec<u8>>, Vec<String>);
+
+/// What a build gives, and where each result came from.
+fn build(session: &Session, project: &Project) -> (Output, Vec<Origin>) {
     let plan = Plan::new(&Package::open(&project.root()).unwrap(), &Selection::All, Profile::Debug);
     let built = session.build(&plan, Form::File, &|_, _, _| {});
     let rust = built.rust(&|module| module.id.clone()).unwrap();

@@ -105,11 +105,12 @@ fn two_thousand_saves_settle_and_leave_nothing_behind() {
             handles: it.handles - 2 * it.children,
             ..*it
         };
-        let least = |usages: &[Usage], of: fn(&Usage) -> usize| {
+        type Measure = fn(&Usage) -> usize;
+        let least = |usages: &[Usage], of: Measure| {
             usages.iter().map(|usage| of(&without_workers(usage))).min().unwrap()
         };
         let quarters: Vec<_> = usages.chunks(usages.len().div_ceil(4)).collect();
-        let measures: [(&str, fn(&Usage) -> usize, usize); 4] = [
+        let measures: [(&str, Measure, usize); 4] = [
             ("threads", |it| it.threads, 0),
             ("handles", |it| it.handles, 0),
             ("watches", |it| it.watches, 0),
