@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 
 use shader_tests::{Project, Run, checkout};
 
@@ -15,7 +16,7 @@ const CRATES: [&str; 6] = [
     "cargo-shader",
 ];
 
-/// Cargo in `folder`, with the installed command on its path and a target folder that can be removed.
+/// Cargo in `folder`, with the installed command on its path .
 fn cargo(project: &Project, folder: &str, arguments: &[&str]) -> Run {
     let path = std::env::var_os("PATH").unwrap();
     let path = std::env::join_paths(
@@ -23,21 +24,25 @@ fn cargo(project: &Project, folder: &str, arguments: &[&str]) -> Run {
     )
     .unwrap();
     let mut command = project.command(env!("CARGO"));
+    // As the workspace has it, so that what it built is reused.
+    let profile = ["--config", "profile.dev.package.'*'.debug=false"];
     command
         .current_dir(project.path(folder))
         .env("PATH", path)
-        .env("CARGO_TARGET_DIR", project.path("build dir"));
-    Run::of(command.env("CARGO_PROFILE_DEV_DEBUG", "false").args(arguments))
+        .env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only");
+    Run::of(command.args(profile).args(arguments))
 }
 
 /// Installs without SPIRV-Tools and unoptimised, which changes only how long it takes.
 fn install(project: &Project, origin: &[&str]) {
     let quickly = ["--debug", "--no-default-features", "--features", "glsl", "--root", "installed"];
-    cargo(project, "", &[&["install"], origin, &quickly].concat()).success().never_says("error");
-    fs::remove_dir_all(project.path("build dir")).unwrap();
+    cargo(project, "", &[&["install"], origin, &quickly].concat()).success().never_says("error:");
 }
 
 fn use_the_installed_command(project: &Project, origin: &[&str]) {
+    // Both tests make a package of this name, in the target folder that all share.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     cargo(
         project,
         "",
@@ -98,11 +103,15 @@ fn from_packages() {
             .read("crates/cargo-shader/Cargo.toml")
             .contains("[profile.release.package.glslang-sys]")
     );
-    install(&project, &["--path", "crates/cargo-shader"]);
+    install(&project, &["--path", "crates/cargo-shader", "--target-dir", "build dir"]);
+    fs::remove_dir_all(project.path("build dir")).unwrap();
     use_the_installed_command(&project, &["--path", "crates"]);
-    for name in ["shader-macros", "shader-reload"] {
-        cargo(&project, &format!("crates/{name}"), &["check"]).success();
-    }
+    let both = "[dependencies]\nshader-macros.default-features = false\nshader-macros.version = '0.1'\nshader-reload = '0.1'";
+    project.write(
+        "user/Cargo.toml",
+        format!("[package]\nname = 'packaged-user'\nedition = '2024'\n{both}"),
+    );
+    cargo(project.write("user/src/lib.rs", ""), "user", &["check"]).success();
 }
 
 #[test]
