@@ -69,7 +69,7 @@ pub enum Request {
     Compile(Input),
     /// Run SPIRV-Tools. The output is SPIR-V in the host's byte order.
     Tools(Tools),
-    /// The answer to [`Message::Include`].
+    /// The answer when the worker asks for an include.
     Header(Header),
 }
 
