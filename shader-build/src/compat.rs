@@ -3,7 +3,7 @@
 //! Asking for less is fine. Values that pass between stages are not judged here: both sides may
 //! change together, and linking checks that they still agree.
 
-use rspirv::spirv::Capability;
+use spirv_enums::Capability;
 
 use crate::Stage;
 use crate::model::{

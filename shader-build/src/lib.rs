@@ -45,11 +45,13 @@ mod plan;
 mod reflect;
 #[cfg(feature = "watch")]
 mod reload;
+#[cfg(feature = "command")]
 mod report;
 mod settings;
 mod source;
 mod spirv;
 mod stage;
+mod stored;
 mod vendor;
 #[cfg(feature = "watch")]
 mod watch;
@@ -82,6 +84,7 @@ pub mod internal {
     pub use crate::plan::{Package, Plan, Profile, Selection};
     pub use crate::settings::{Entry, Settings, Value};
     pub use crate::source::Inputs;
+    #[cfg(feature = "command")]
     pub use crate::vendor::{Change, Vendoring};
 
     /// An absolute form of `path` without needless `..`, which keeps its symlinks.
@@ -104,6 +107,7 @@ pub mod internal {
         pub use crate::fuzzing::{cache_entry, messages, source, spirv};
     }
 
+    #[cfg(feature = "command")]
     pub mod report {
         pub use crate::report::{json, table};
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use crate::stored::{stored_enums, stored_structs};
 
 /// An enum that settings spell as one of a few words.
 pub(crate) trait Choice: Copy + PartialEq + 'static {
@@ -16,9 +16,11 @@ pub(crate) trait Choice: Copy + PartialEq + 'static {
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum $name { $($(#[$variant_doc])* $variant,)* }
+
+        stored_enums! { $name { $($variant),* } }
 
         impl Choice for $name {
             const WORDS: &'static [(Self, &'static str)] = &[$((Self::$variant, $word),)*];
@@ -111,7 +113,7 @@ choice! {
 }
 
 /// What is added to the number of each class of HLSL `register`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RegisterShifts {
     /// Constant buffers.
     pub b: u32,
@@ -124,7 +126,7 @@ pub struct RegisterShifts {
 }
 
 /// Everything but the sources that decides what SPIR-V comes out. All of it is in the cache key.
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct CompileOptions {
     /// The file's language.
     pub language: Language,
@@ -153,7 +155,7 @@ pub struct CompileOptions {
 }
 
 /// What SPIR-V cannot say about a binding.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BindingHint {
     /// The buffer is bound with a dynamic offset.
     pub dynamic: bool,
@@ -166,7 +168,7 @@ pub struct BindingHint {
 }
 
 /// The settings that shape the generated Rust and leave the SPIR-V alone.
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct RustOptions {
     /// The types of vectors and matrices.
     pub math: Math,
@@ -179,7 +181,7 @@ pub struct RustOptions {
 }
 
 /// One value of one axis of a shader's variants.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum VariantValue {
     /// Defined as 1 or 0.
     Bool(bool),
@@ -201,3 +203,17 @@ impl std::fmt::Display for VariantValue {
 
 /// A value for each axis, in the order of the settings. Empty for a shader without variants.
 pub type Variant = Vec<(String, VariantValue)>;
+
+stored_structs! {
+    RegisterShifts { b, t, s, u }
+    CompileOptions {
+        language, compiler, compiler_args, target, defines, auto_bind, relaxed, hlsl_16bit_types,
+        register_shifts, optimize, validate, debug_info
+    }
+    BindingHint { dynamic, capacity, immutable_sampler, filtering }
+    RustOptions { math, derives, types, bindings }
+}
+
+stored_enums! {
+    VariantValue { Bool(a), Integer(a), Word(a) }
+}

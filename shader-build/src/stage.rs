@@ -1,10 +1,9 @@
 //! The pipeline stages, and the ways in which people spell them.
 
-use serde::{Deserialize, Serialize};
+use crate::stored::stored_enums;
 
 /// A programmable stage of a pipeline, in pipeline order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names are Vulkan's")]
 pub enum Stage {
@@ -22,6 +21,13 @@ pub enum Stage {
     ClosestHit,
     Miss,
     Callable,
+}
+
+stored_enums! {
+    Stage {
+        Vertex, TessellationControl, TessellationEvaluation, Geometry, Task, Mesh, Fragment,
+        Compute, RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable
+    }
 }
 
 /// Each stage's name, its file extension, and its names in `#pragma shader_stage` and HLSL.

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use serde_json::Value;
 use shader_build::internal::{
     Cache, Form, Package, Parallelism, Plan, Profile, Selection, Session,
 };
@@ -21,35 +20,39 @@ pub fn embed(root: &Path, file: Option<&str>) -> Vec<Shader> {
     let built = session.build(&plan, form, &|_, _, _| {});
     assert!(!built.failed(), "{:#?}", built.diagnostics);
 
-    let mut shaders = Vec::new();
     let rust = built.rust(&|_| String::new()).unwrap();
-    for (at, _) in rust.match_indices(r#""{\"group\""#) {
-        // For ASCII, Rust's string literals are JSON's.
-        let text: String =
-            serde_json::Deserializer::from_str(&rust[at..]).into_iter().next().unwrap().unwrap();
-        let group = serde_json::from_str::<Value>(&text).unwrap()["group"].take();
-        let recipe =
-            &*Box::leak(Box::new(Recipe { root: leak(root.to_str().unwrap()), text: text.leak() }));
-        let mut first_job = 0;
-        for unit in group["units"].as_array().unwrap() {
-            let name = leak(unit["label"].as_str().unwrap());
-            let modules =
-                built.modules.iter().filter(|it| it.file.starts_with(&format!("{name}.")));
-            for (job, module) in (first_job..).zip(modules) {
-                let stage = if name.contains(".vert") { Stage::Vertex } else { Stage::Fragment };
-                let variant =
-                    leak(module.file[name.len()..].trim_end_matches(".spv").trim_matches('.'));
-                let info = Box::new(info(name, stage).variant(variant).recipe(Some(recipe), job));
-                let words = module.bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word));
-                static NO_WORDS: &Words = &Words::from_le(&[]);
-                shaders.push(
-                    shader(NO_WORDS, Box::leak(info)).__with_spirv(Vec::from_iter(words).leak()),
-                );
-            }
-            first_job += unit["jobs"].as_array().unwrap().len();
+    // Each shader's file, its number in its group, and the name of the group's recipe.
+    let mut infos: Vec<(&str, usize, &str)> = (rust.split("&rt::info(").skip(1))
+        .map(|info| {
+            let (recipe, job) =
+                between(info, "rt::recipe!(__shared::", "),\n").split_once("), ").unwrap();
+            (between(info, "\"", "\""), job.parse().unwrap(), recipe)
+        })
+        .collect();
+    infos.sort();
+
+    let mut shaders = Vec::new();
+    for of_file in infos.chunk_by(|a, b| a.0 == b.0) {
+        let name = leak(of_file[0].0);
+        let text = leak(between(&rust, &format!("{} = \"", of_file[0].2), "\""));
+        let recipe = &*Box::leak(Box::new(Recipe { root: leak(root.to_str().unwrap()), text }));
+        let modules = built.modules.iter().filter(|it| it.file.starts_with(&format!("{name}.")));
+        for (&(_, job, _), module) in of_file.iter().zip(modules) {
+            let stage = if name.contains(".vert") { Stage::Vertex } else { Stage::Fragment };
+            let variant =
+                leak(module.file[name.len()..].trim_end_matches(".spv").trim_matches('.'));
+            let info = Box::new(info(name, stage).variant(variant).recipe(Some(recipe), job));
+            let words = module.bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word));
+            static NO_WORDS: &Words = &Words::from_le(&[]);
+            shaders
+                .push(shader(NO_WORDS, Box::leak(info)).__with_spirv(Vec::from_iter(words).leak()));
         }
     }
     shaders
+}
+
+fn between<'a>(text: &'a str, before: &str, after: &str) -> &'a str {
+    text.split_once(before).unwrap().1.split_once(after).unwrap().0
 }
 
 fn leak(text: &str) -> &'static str {

@@ -8,8 +8,6 @@ pub mod numbers;
 mod push_constants;
 pub mod tokens;
 
-use serde::{Deserialize, Serialize};
-
 pub use check::check;
 use declarations::Declarations;
 pub use push_constants::spell_push_constants_for_glslang;
@@ -18,6 +16,7 @@ use crate::Diagnostic;
 use crate::options::{CompileOptions, Language};
 use crate::reflect::Reader;
 use crate::spirv::{self, Decoration};
+use crate::stored::stored_structs;
 
 /// Decorations to set, by id.
 type Patch = Vec<(u32, Decoration, u32)>;
@@ -25,24 +24,26 @@ type Patch = Vec<(u32, Decoration, u32)>;
 /// The numbers in a module that we chose, in the order of declaration. Linking may change them.
 ///
 /// Vendored results hold this, so its serialised form must stay readable.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "command", derive(serde::Serialize))]
 pub struct Automatic {
     /// The set and binding of each resource. No other resource has the same pair.
     ///
     /// For OpenGL the class of resource stands in for the set: see [`numbers::space`].
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "command", serde(skip_serializing_if = "Vec::is_empty"))]
     pub bindings: Vec<(u32, u32)>,
     /// The first location of each input, and the number that it takes.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "command", serde(skip_serializing_if = "Vec::is_empty"))]
     pub inputs: Vec<(u32, u32)>,
     /// Likewise for outputs.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "command", serde(skip_serializing_if = "Vec::is_empty"))]
     pub outputs: Vec<(u32, u32)>,
     /// Likewise for OpenGL's loose uniforms.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "command", serde(skip_serializing_if = "Vec::is_empty"))]
     pub uniforms: Vec<(u32, u32)>,
 }
+
+stored_structs! { Automatic { bindings, inputs, outputs, uniforms } }
 
 /// Whether [`assign`] wants the preprocessed source.
 pub fn needs_source(options: &CompileOptions) -> bool {

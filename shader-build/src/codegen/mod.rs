@@ -39,6 +39,8 @@ use crate::model::Reflection;
 use crate::options::{RustOptions, Variant};
 use shared::Shared;
 
+use crate::stored::{stored_enums, stored_structs};
+
 /// The most Rust that one group may give, in bytes.
 const MAX_SIZE: usize = 32 << 20;
 
@@ -88,7 +90,7 @@ pub(crate) struct Piece {
     pub text: String,
 }
 
-/// What a [`Piece`] is. `as u8` and [`PieceKind::from_u8`] store it.
+/// What a [`Piece`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PieceKind {
     /// An item of the private module. Pieces with one key have one text.
@@ -103,13 +105,12 @@ pub(crate) enum PieceKind {
     Expression,
 }
 
-impl PieceKind {
-    pub(crate) fn from_u8(number: u8) -> Option<Self> {
-        [Self::Shared, Self::Spirv, Self::Module, Self::Listing, Self::Expression]
-            .get(usize::from(number))
-            .copied()
-    }
+stored_structs! {
+    Fragment { pieces }
+    Piece { kind, key, text }
 }
+
+stored_enums! { PieceKind { Shared, Spirv, Module, Listing, Expression } }
 
 impl Piece {
     fn of_module(kind: PieceKind, path: &[String], origin: &str, text: String) -> Self {

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use rspirv::spirv::SourceLanguage;
+use spirv_enums::SourceLanguage;
 
 use crate::Diagnostic;
 use crate::spirv::{self, HEADER_WORDS, Op, encode, string_words};

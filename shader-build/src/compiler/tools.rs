@@ -65,7 +65,7 @@ mod tests {
     fn a_capability_that_is_too_new_is_an_error_where_legalising_is_needed() {
         const DESCRIPTOR_HEAP: u32 = 5128;
         let words = [
-            vec![rspirv::spirv::MAGIC_NUMBER, 0x0001_0000, 0, 1, 0],
+            vec![spirv_enums::MAGIC_NUMBER, 0x0001_0000, 0, 1, 0],
             spirv::encode(spirv::Op::Capability, &[DESCRIPTOR_HEAP]),
         ]
         .concat();

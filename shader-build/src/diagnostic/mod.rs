@@ -2,11 +2,10 @@
 
 mod render;
 
-use serde::{Deserialize, Serialize};
+use crate::stored::{stored_enums, stored_structs};
 
 /// Whether a diagnostic fails the build.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Severity {
     /// The build fails.
@@ -16,12 +15,11 @@ pub enum Severity {
 }
 
 /// One error or warning. `Display` renders it as rustc would.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(pub(crate) Box<Details>);
 
 /// Boxed, because nearly every `Result` in this crate holds one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Details {
     pub severity: Severity,
     pub message: String,
@@ -34,7 +32,6 @@ pub(crate) struct Details {
     /// The text of `line`.
     pub excerpt: Option<String>,
     /// The token that the message is about. The pipeline finds a missing line and column from it.
-    #[serde(skip_serializing_if = "Option::is_none", default)]
     pub subject: Option<String>,
     /// The `#include` lines that led to `file`, innermost first.
     pub included_from: Vec<Place>,
@@ -49,10 +46,20 @@ impl Details {
 }
 
 /// A line of a file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
     pub file: String,
     pub line: u32,
+}
+
+stored_structs! {
+    Diagnostic { 0 }
+    Details { severity, message, file, line, column, excerpt, subject, included_from, notes, help }
+    Place { file, line }
+}
+
+stored_enums! {
+    Severity { Error, Warning }
 }
 
 impl Diagnostic {

@@ -20,6 +20,7 @@ impl Diagnostic {
     }
 
     /// The object that `cargo shader` prints for editors.
+    #[cfg(feature = "command")]
     #[doc(hidden)]
     pub fn to_json(&self) -> serde_json::Value {
         let Details { severity, message, file, line, column, included_from, notes, help, .. } =
@@ -29,6 +30,13 @@ impl Diagnostic {
             .excerpt
             .as_ref()
             .map(|excerpt| excerpt[..marked_span(&self.0, excerpt).end].chars().count() + 1);
+        let severity = match severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        };
+        let place =
+            |place: &super::Place| serde_json::json!({ "file": place.file, "line": place.line });
+        let included_from: Vec<_> = included_from.iter().map(place).collect();
         serde_json::json!({
             "severity": severity, "message": message, "file": file, "line": line, "column": column,
             "end_column": marked, "included_from": included_from, "notes": notes, "help": help,

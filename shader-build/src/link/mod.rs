@@ -7,8 +7,6 @@ mod varyings;
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
 use crate::bind::Automatic;
 use crate::model::{EntryPoint, Reflection};
 use crate::options::{Target, Variant};
@@ -46,7 +44,7 @@ pub struct Pipeline {
 }
 
 /// A pipeline whose stages agree.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Linked {
     /// Its name in the settings.
     pub name: String,
@@ -55,7 +53,7 @@ pub struct Linked {
 }
 
 /// One variant of each stage, such that axes of the same name have the same value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Combination {
     /// The axes of all the stages, in the order in which they first appear.
     pub variant: Variant,

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Length, Scalar};
 use crate::Stage;
 
 /// One entry point.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct EntryPoint {
     /// The name that a pipeline asks for.
     pub name: String,
@@ -25,7 +23,7 @@ pub struct EntryPoint {
 /// An input or output: a scalar, vector or matrix, or an array of them.
 ///
 /// A block or struct gives one of these for each member.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     /// Its name, like `uv` or `handoff.uv`, or else one like `location_3`.
     pub name: String,

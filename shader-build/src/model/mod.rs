@@ -17,9 +17,8 @@ mod fingerprint;
 mod interface;
 mod length;
 mod resources;
+mod stored;
 mod types;
-
-use serde::{Deserialize, Serialize};
 
 pub use compare::{Comparison, Tolerance};
 pub use interface::{EntryPoint, Variable, VertexAttribute};
@@ -31,7 +30,7 @@ pub use resources::{
 pub use types::{Matrix, Member, Scalar, Struct, StructId, Type};
 
 /// The interface of one module.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reflection {
     /// The SPIR-V version, major and minor.
     pub version: (u8, u8),
@@ -62,7 +61,7 @@ pub struct Reflection {
 }
 
 /// A constant that the program may set when it creates a pipeline.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SpecConstant {
     /// `workgroup_size_x` or the like, or else `constant_7`, if the shader gives it no name.
     pub name: String,
@@ -110,7 +109,7 @@ fn half(bits: u64) -> f64 {
 }
 
 /// A SPIR-V capability.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Capability {
     /// Its number in the specification.
     pub number: u32,
@@ -128,7 +127,7 @@ impl std::fmt::Display for Capability {
 }
 
 /// A scalar or vector constant that a header declares.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Constant {
     /// Its name in the header.
     pub name: String,

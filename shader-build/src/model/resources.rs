@@ -1,11 +1,9 @@
 //! Descriptors, and the other things that a program hands to a shader.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Length, Reflection, Scalar, StructId};
 
 /// What a descriptor holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum DescriptorKind {
     /// A sampler.
     Sampler,
@@ -71,7 +69,7 @@ impl std::fmt::Display for DescriptorKind {
 }
 
 /// What a shader's declaration allows it to do with a resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Access {
     /// It is not `writeonly`.
     pub read: bool,
@@ -80,7 +78,7 @@ pub struct Access {
 }
 
 /// The shape of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dimension {
     /// One-dimensional.
     D1,
@@ -99,7 +97,7 @@ pub enum Dimension {
 }
 
 /// What a shader expects of an image, a texel buffer or an input attachment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Image {
     /// Its shape.
     pub dimension: Dimension,
@@ -139,13 +137,13 @@ impl Image {
 
     /// SPIR-V's name of its format, if it states one.
     pub fn format_name(&self) -> Option<String> {
-        let known = rspirv::spirv::ImageFormat::from_u32(self.format);
+        let known = spirv_enums::ImageFormat::from_u32(self.format);
         (self.format != 0).then(|| known.map_or(self.format.to_string(), |it| format!("{it:?}")))
     }
 }
 
 /// One descriptor variable.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Resource {
     /// The variable's name, or else its block's, or else one like `set0_binding1`.
     pub name: String,
@@ -193,7 +191,7 @@ pub struct Binding {
 }
 
 /// A push-constant block.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PushConstants {
     /// The variable's name, or else its block's.
     pub name: String,
@@ -208,7 +206,7 @@ pub struct PushConstants {
 }
 
 /// A block that follows the handle in a shader binding table.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ShaderRecord {
     /// The variable's name, or else its block's.
     pub name: String,
@@ -219,7 +217,7 @@ pub struct ShaderRecord {
 }
 
 /// A descriptor heap, or a block that the shader reads through one or from a push-constant bank.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct HeapVariable {
     /// The name of the heap or the block.
     pub name: String,
@@ -228,7 +226,7 @@ pub struct HeapVariable {
 }
 
 /// A uniform that OpenGL sets by location.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LooseUniform {
     /// Its name.
     pub name: String,

@@ -1,11 +1,9 @@
 //! Types in memory, with the layout that the module's decorations give them.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Length, Reflection};
 
 /// A number or a bool.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     /// Only in constants: compilers store the bools of a block as [`Self::U32`].
     Bool,
@@ -94,11 +92,11 @@ impl Scalar {
 }
 
 /// An index into [`Reflection::structs`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StructId(pub usize);
 
 /// The type of a member.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     /// One number.
     Scalar(Scalar),
@@ -122,7 +120,7 @@ pub enum Type {
 }
 
 /// A matrix in SPIR-V's and GLSL's terms. HLSL's rows are its columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Matrix {
     /// The type of each component.
     pub scalar: Scalar,
@@ -144,7 +142,7 @@ impl Matrix {
 }
 
 /// A block, or a struct inside one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Struct {
     /// A block without a useful name is named after its variable, and a struct after its member.
     pub name: String,
@@ -159,7 +157,7 @@ pub struct Struct {
 }
 
 /// One member of a [`Struct`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
     /// `member_2` or the like if it has none.
     pub name: String,

@@ -27,7 +27,7 @@ pub(super) fn cached(run: &Run, group: usize, form: Form) -> Option<Product> {
     if !run.is_wanted(group) {
         return Some(Product::default());
     }
-    entries::product(&run.session.cache, &key(run, group, form)?)
+    entries::load(&run.session.cache, &key(run, group, form)?)
 }
 
 /// Links a group that has been compiled, and generates its Rust.
@@ -39,7 +39,7 @@ pub(super) fn make(run: &Run, group: usize, form: Form) -> Product {
         Ok(fragment) => {
             let product = Product { fragment, modules, diagnostics };
             if let Some(key) = key(run, group, form) {
-                entries::store_product(&run.session.cache, &key, &product);
+                entries::store(&run.session.cache, &key, &product);
             }
             product
         }

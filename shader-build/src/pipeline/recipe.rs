@@ -1,15 +1,16 @@
 //! What generated code carries so that a running program can compile a shader again.
 
-use serde::{Deserialize, Serialize};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 
 use super::Run;
 use super::run::LinkedGroup;
 use crate::constants;
 use crate::model::{Constant, Reflection};
 use crate::plan::{Group, Unit};
+use crate::stored::{self, stored_structs};
 
 /// Written and read by one version of this crate, so its format is free to change.
-#[derive(Serialize, Deserialize)]
 pub(crate) struct Recipe {
     /// Without its root, which generated code adds only while the reloader watches.
     pub group: Group,
@@ -20,7 +21,14 @@ pub(crate) struct Recipe {
     pub constants: Vec<(Unit, Vec<Constant>)>,
 }
 
+stored_structs! { Recipe { group, interfaces, constants } }
+
 impl Recipe {
+    #[cfg(feature = "watch")]
+    pub fn parse(text: &str) -> Option<Self> {
+        stored::from_bytes(&STANDARD.decode(text).ok()?)
+    }
+
     /// The recipe as one line, or nothing for shaders outside a package.
     pub(super) fn text(run: &Run, index: usize, linked: &LinkedGroup) -> String {
         let group = &run.plan.groups[index];
@@ -39,6 +47,6 @@ impl Recipe {
             interfaces: interfaces.collect(),
             constants: constants.collect(),
         };
-        serde_json::to_string(&recipe).unwrap_or_default()
+        STANDARD.encode(stored::to_bytes(&recipe))
     }
 }

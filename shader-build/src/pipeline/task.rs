@@ -13,6 +13,9 @@ use crate::{Diagnostic, Language, constants, files};
 /// Sets of includes that are remembered for one text of a shader.
 const TRACES_KEPT: usize = 16;
 
+/// The look-ups of each earlier compile of one text, the latest first.
+pub(super) type Traces = Vec<Vec<Request>>;
+
 pub(crate) struct Task<'a> {
     pub unit: &'a Unit,
     pub job: &'a Job,
@@ -103,8 +106,8 @@ impl<'a> Task<'a> {
             key.add(&(&job.entry, job.stage, &job.variant, &job.variant_words, &job.options)).key();
         self.shader_key = Some(shader_key);
         // A shader that includes nothing has no stored traces.
-        let traces =
-            entries::traces(&session.cache, &shader_key).unwrap_or_else(|| vec![Vec::new()]);
+        let traces: Traces =
+            entries::load(&session.cache, &shader_key).unwrap_or_else(|| vec![Vec::new()]);
         for trace in &traces {
             *includes = includes.restart();
             if trace.iter().all(|request| includes.resolve(request, 0).is_ok()) {
@@ -151,7 +154,7 @@ impl<'a> Task<'a> {
         if let Some(found) = self.vendored.take() {
             self.result = Some(found.open().map_err(|error| error.in_file(&self.unit.name).into()));
         } else if let (None, Some(key)) = (&self.result, &self.key) {
-            self.result = entries::compiled(&session.cache, key).map(Ok);
+            self.result = entries::load(&session.cache, key).map(Ok);
         }
     }
 
@@ -174,15 +177,15 @@ impl<'a> Task<'a> {
             Err(errors) => return self.fail(errors),
         };
         let key = full_key(shader_key, includes);
-        entries::store_compiled(&session.cache, &key, &compiled);
+        entries::store(&session.cache, &key, &compiled);
         if !includes.trace.is_empty() {
             let trace: Vec<Request> =
                 includes.trace.iter().map(|(request, _)| request.clone()).collect();
-            let mut traces = entries::traces(&session.cache, shader_key).unwrap_or_default();
+            let mut traces: Traces = entries::load(&session.cache, shader_key).unwrap_or_default();
             if !traces.contains(&trace) {
                 traces.insert(0, trace);
                 traces.truncate(TRACES_KEPT);
-                entries::store_traces(&session.cache, shader_key, &traces);
+                entries::store(&session.cache, shader_key, &traces);
             }
         }
         (self.key, self.origin, self.result) = (Some(key), Origin::Compiled, Some(Ok(compiled)));

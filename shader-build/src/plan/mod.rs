@@ -10,13 +10,13 @@ mod variants;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
 pub(crate) use unit::STAGE_HELP;
 pub(crate) use variants::describe as describe_variant;
 
 use crate::options::{CompileOptions, RustOptions, Variant};
 use crate::settings::Settings;
 use crate::source::{Inputs, Loader, SearchPath};
+use crate::stored::stored_structs;
 use crate::{Diagnostic, Stage, files};
 
 /// A folder of shaders and their settings: a Cargo package, or a path given to the command.
@@ -115,16 +115,15 @@ pub struct Plan {
 }
 
 /// Units that pipelines connect. Most are one unit with one job.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Group {
-    #[serde(skip)]
     pub root: PathBuf,
     pub has_manifest: bool,
     pub units: Vec<Unit>,
     pub pipelines: Vec<Pipeline>,
 }
 
-#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Hash)]
 pub(crate) struct Pipeline {
     pub name: String,
     /// For each stage, its jobs, numbered through all the group's units.
@@ -132,7 +131,7 @@ pub(crate) struct Pipeline {
 }
 
 /// One file, which becomes one Rust module.
-#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Hash)]
 pub(crate) struct Unit {
     /// The source's name.
     pub name: String,
@@ -153,7 +152,7 @@ pub(crate) struct Unit {
 }
 
 /// One entry point of one variant, which becomes one SPIR-V module.
-#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Hash)]
 pub(crate) struct Job {
     /// `None` for a file whose only entry point is `main`.
     pub entry: Option<String>,
@@ -166,6 +165,13 @@ pub(crate) struct Job {
     pub time_limit_seconds: u64,
     /// The options that the user set, which a vendored result must match. Empty if nothing is vendored.
     pub explicit: BTreeMap<String, String>,
+}
+
+stored_structs! {
+    Group { has_manifest, units, pipelines; skip root }
+    Pipeline { name, stages }
+    Unit { name, label, output, module, inline, is_constants, wanted, search, rust, jobs }
+    Job { entry, stage, variant, variant_words, options, time_limit_seconds, explicit }
 }
 
 impl Job {

@@ -1,6 +1,6 @@
 //! Tells what kind of descriptor a variable needs.
 
-use rspirv::spirv::Dim;
+use spirv_enums::Dim;
 
 use super::{Reader, limits};
 use crate::Diagnostic;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rspirv::spirv::{BuiltIn, ExecutionMode, ExecutionModel};
+use spirv_enums::{BuiltIn, ExecutionMode, ExecutionModel};
 
 use super::{Reader, limits, names};
 use crate::model::{EntryPoint, Length, Scalar, Variable};

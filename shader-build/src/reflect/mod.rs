@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
                 _ => false,
             };
         }
-        let name = |number| Some(format!("{:?}", rspirv::spirv::Capability::from_u32(number)?));
+        let name = |number| Some(format!("{:?}", spirv_enums::Capability::from_u32(number)?));
         let capability = |number| Capability { number, name: name(number) };
         reflection.capabilities = capabilities.into_iter().map(capability).collect();
         reflection.extensions = extensions.into_iter().collect();

@@ -1,6 +1,6 @@
 //! Reads the types that have no layout of their own.
 
-use rspirv::spirv::FPEncoding;
+use spirv_enums::FPEncoding;
 
 use super::{Reader, limits};
 use crate::Diagnostic;

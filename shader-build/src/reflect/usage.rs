@@ -1,12 +1,9 @@
 //! What the code of a module does with its global variables.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
-
-use rspirv::grammar::{INSTRUCTION_TABLE, LogicalOperand, OperandKind, OperandQuantifier};
 
 use crate::Diagnostic;
-use crate::spirv::{Instruction, Module, Op, malformed};
+use crate::spirv::{Instruction, Module, Op, literals, malformed};
 
 /// Flags for an id.
 const GLOBAL: u8 = 1;
@@ -62,7 +59,7 @@ impl Usage {
             for (index, &word) in instruction.operands.iter().enumerate() {
                 let flags = flags.get(word as usize).copied().unwrap_or(0);
                 seen |= flags;
-                if flags & GLOBAL != 0 && is_id(instruction, index) {
+                if flags & GLOBAL != 0 && !literals(instruction.op).contains(&index) {
                     mentions.push(word);
                 }
             }
@@ -109,24 +106,6 @@ fn flags(module: &Module) -> Vec<u8> {
         flags[global.id as usize] = GLOBAL | opaque(&flags, global.ty);
     }
     flags
-}
-
-/// Whether an operand is an id, and not a literal that happens to equal one.
-fn is_id(instruction: Instruction, index: usize) -> bool {
-    static GRAMMAR: LazyLock<BTreeMap<u32, &[LogicalOperand]>> = LazyLock::new(|| {
-        INSTRUCTION_TABLE.iter().map(|entry| (entry.opcode as u32, entry.operands)).collect()
-    });
-    match (instruction.op, index) {
-        // An unknown instruction counts as a use. The others are nearly all uses, and need no table.
-        (Op::Nop, _) | (Op::Load | Op::AccessChain, 2) | (Op::Store, 0) => true,
-        (op, _) => GRAMMAR.get(&(op as u32)).is_some_and(|operands| {
-            let repeated =
-                operands.last().filter(|o| o.quantifier == OperandQuantifier::ZeroOrMore);
-            operands.get(index).or(repeated).is_some_and(|operand| {
-                matches!(operand.kind, OperandKind::IdRef | OperandKind::PairIdRefIdRef)
-            })
-        }),
-    }
 }
 
 impl Flow {

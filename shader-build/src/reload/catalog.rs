@@ -57,7 +57,7 @@ impl Catalog {
         let (mut groups, mut headers) = (HashMap::new(), HashMap::new());
         let (mut gone, mut without_recipe) = (BTreeSet::new(), BTreeSet::new());
         for ((root, text), indices) in by_recipe {
-            let recipe = serde_json::from_str::<Recipe>(text).ok();
+            let recipe = Recipe::parse(text);
             let fits = |recipe: &Recipe| {
                 indices.iter().all(|index| shaders[*index].job < recipe.interfaces.len())
             };

@@ -88,7 +88,10 @@ impl Entry {
                 value: Value::from_toml(value.get_ref()),
                 offset: Some(key.span().start),
             };
-        table.iter().map(entry).collect()
+        let mut entries: Vec<Self> = table.iter().map(entry).collect();
+        // The order gives variants their numbers, and the parser's depends on its features.
+        entries.sort_by_key(|entry| entry.offset);
+        entries
     }
 
     pub(crate) fn invalid(&self, error: Diagnostic) -> Invalid {

@@ -6,20 +6,21 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Inputs, Loader, Search, Source, scan};
 use crate::diagnostic::Place;
+use crate::stored::stored_structs;
 use crate::{Diagnostic, limits};
 
 /// One look-up.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Request {
     /// The index of the source that asks.
     pub includer: usize,
     pub target: String,
     pub angled: bool,
 }
+
+stored_structs! { Request { includer, target, angled } }
 
 pub(crate) struct Includes<'a> {
     loader: &'a Loader,

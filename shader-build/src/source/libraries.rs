@@ -1,12 +1,14 @@
 //! Finds the header folders that other crates export.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Mutex;
 use std::{env, fs};
 
+use serde_json::Value;
+
 use super::Inputs;
+use super::metadata::Metadata;
 use crate::settings::Settings;
 use crate::{files, lock};
 
@@ -65,11 +67,18 @@ impl Libraries {
             .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
             .filter(|(name, _)| name.starts_with("DEP_") && name.ends_with(&suffix))
             .collect();
-        announced
-            .values()
-            .filter_map(|value| serde_json::from_str::<BTreeMap<_, _>>(value).ok())
-            .flatten()
-            .collect()
+        let mut libraries = BTreeMap::new();
+        for text in announced.values() {
+            let Ok(Value::Object(folders)) = serde_json::from_slice(text.as_bytes()) else {
+                continue;
+            };
+            for (name, folder) in folders {
+                if let Value::String(folder) = folder {
+                    libraries.insert(name, folder);
+                }
+            }
+        }
+        libraries
     }
 
     /// The counterpart of `from_links`: what follows `cargo::metadata=`.
@@ -81,42 +90,39 @@ impl Libraries {
 impl Found {
     fn discover(root: &Path) -> Self {
         let mut found = Self::default();
-        let mut packages: HashMap<PathBuf, cargo_metadata::Package> = HashMap::new();
+        // The name and the path dependencies of each package that Cargo has told of.
+        let mut packages = HashMap::new();
         // Breadth first, so that a direct dependency wins a name.
-        let mut queue = std::collections::VecDeque::from([(root.to_owned(), None::<String>)]);
+        let mut queue = VecDeque::from([(root.to_owned(), None::<String>)]);
         let mut visited = BTreeSet::new();
-        while let Some((folder, name)) = queue.pop_front() {
+        while let Some((folder, known_as)) = queue.pop_front() {
             let manifest = folder.join("Cargo.toml");
             let settings = Settings::from_manifest(&manifest, &found.read(&manifest)).ok();
             let real = folder.canonicalize().unwrap_or_else(|_| folder.clone());
             if !packages.contains_key(&real)
-                && let Some(metadata) = workspace_of(&manifest)
+                && let Some(metadata) = Metadata::of_workspace(&manifest)
             {
-                found.read(&metadata.workspace_root.as_std_path().join("Cargo.toml"));
-                packages.extend(metadata.packages.into_iter().filter_map(|package| {
-                    Some((package.manifest_path.parent()?.canonicalize().ok()?, package))
-                }));
+                if let Some(workspace) = metadata.workspace_manifest() {
+                    found.read(&workspace);
+                }
+                for package in metadata.packages() {
+                    if let Some(Ok(real)) = package.folder().map(Path::canonicalize) {
+                        packages
+                            .insert(real, (package.name().to_owned(), package.path_dependencies()));
+                    }
+                }
             }
             let package = packages.get(&real);
             if let Some(export) = settings.and_then(|settings| settings.export) {
-                for name in name
-                    .iter()
-                    .map(String::as_str)
-                    .chain(package.map(|package| package.name.as_str()))
-                {
-                    found
-                        .folders
-                        .entry(name.replace('-', "_"))
-                        .or_insert_with(|| files::tidy(&folder.join(&export)));
+                let exported = files::tidy(&folder.join(&export));
+                for name in known_as.iter().chain(package.map(|(name, _)| name)) {
+                    found.folders.entry(name.replace('-', "_")).or_insert(exported.clone());
                 }
             }
-            if visited.insert(real) {
-                queue.extend(package.iter().flat_map(|package| &package.dependencies).filter_map(
-                    |dependency| {
-                        let name = dependency.rename.as_ref().unwrap_or(&dependency.name);
-                        Some((dependency.path.clone()?.into(), Some(name.clone())))
-                    },
-                ));
+            if let (true, Some((_, dependencies))) = (visited.insert(real), package) {
+                for (folder, name) in dependencies {
+                    queue.push_back((folder.clone(), Some(name.clone())));
+                }
             }
         }
         found
@@ -131,40 +137,13 @@ impl Found {
     }
 }
 
-/// With `--no-deps` Cargo takes no lock, resolves nothing and writes nothing.
-fn workspace_of(manifest: &Path) -> Option<cargo_metadata::Metadata> {
-    let mut request = cargo_metadata::MetadataCommand::new();
-    let mut command: Command = request
-        .manifest_path(manifest)
-        .no_deps()
-        .other_options(["--offline".into()])
-        .cargo_command();
-    let output = shader_worker::hide_console(&mut command).output().ok()?;
-    cargo_metadata::MetadataCommand::parse(str::from_utf8(&output.stdout).ok()?).ok()
-}
-
 /// The libraries among all the dependencies of a package, the nearest winning a name.
 fn resolved_libraries(root: &Path) -> Option<BTreeMap<String, PathBuf>> {
-    let metadata = cargo_metadata::MetadataCommand::new()
-        .manifest_path(root.join("Cargo.toml"))
-        .exec()
-        .ok()?;
-    let graph = metadata.resolve.as_ref()?;
-    let mut reached = vec![graph.root.as_ref()?];
     let mut libraries = BTreeMap::new();
-    let mut next = 0;
-    while let Some(id) = reached.get(next).copied() {
-        let package = &metadata[id];
-        if let Some(export) = package.metadata["shaders"]["export"].as_str() {
-            let folder = package.manifest_path.parent()?.as_std_path().join(export);
-            libraries.entry(package.name.replace('-', "_")).or_insert(folder);
+    for package in Metadata::resolved(&root.join("Cargo.toml"))?.nearest_first() {
+        if let (Some(folder), Some(export)) = (package.folder(), package.export()) {
+            libraries.entry(package.name().replace('-', "_")).or_insert(folder.join(export));
         }
-        for dependency in &graph[id].dependencies {
-            if !reached.contains(&dependency) {
-                reached.push(dependency);
-            }
-        }
-        next += 1;
     }
     Some(libraries)
 }

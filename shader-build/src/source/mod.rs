@@ -7,6 +7,7 @@
 mod decode;
 mod includes;
 mod libraries;
+mod metadata;
 pub(crate) mod scan;
 mod search;
 
@@ -18,7 +19,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub(crate) use decode::decode;
 pub(crate) use includes::{Includes, Request};
 pub(crate) use libraries::Libraries;
-pub(crate) use search::{Search, SearchPath, is_outside};
+#[cfg(feature = "command")]
+pub(crate) use search::is_outside;
+pub(crate) use search::{Search, SearchPath};
 
 use crate::{Diagnostic, limits, lock};
 

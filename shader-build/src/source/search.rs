@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Inputs, Libraries};
 use crate::files;
+use crate::stored::stored_structs;
 
 /// The places that the settings name. It holds an absolute path only where the user gave one.
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub(crate) struct SearchPath {
     /// Include folders as the settings spell them, and then the shader folder.
     pub folders: Vec<String>,
@@ -19,9 +18,10 @@ pub(crate) struct SearchPath {
     /// The folder of vendored results, if the package has one.
     pub vendored: Option<String>,
     /// The copies of outside headers there are being made, so they are no source.
-    #[serde(skip)]
     pub vendoring: bool,
 }
+
+stored_structs! { SearchPath { folders, libraries, vendored; skip vendoring } }
 
 /// A search path in one package on this machine.
 #[derive(Clone)]

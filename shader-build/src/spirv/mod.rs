@@ -1,19 +1,22 @@
 //! Reads and patches the words of a SPIR-V module.
 //!
-//! rspirv supplies the enumerants and the grammar. Its parser is not used: it stops at whatever is
-//! newer than itself, and decodes every instruction when we need a few.
+//! The enumerants are rspirv's, from its `spirv` crate. Its parser is not used: it stops at whatever
+//! is newer than itself, and decodes every instruction when we need a few.
 
+mod literals;
 mod module;
 
+pub use literals::literals;
+
 pub use module::{Global, Module, Producer};
-pub use rspirv::spirv::{Decoration, Op, StorageClass};
+pub use spirv_enums::{Decoration, Op, StorageClass};
 
 use crate::Diagnostic;
 
 /// The number of words before the first instruction.
 pub const HEADER_WORDS: usize = 5;
 
-const MAGIC: u32 = rspirv::spirv::MAGIC_NUMBER;
+const MAGIC: u32 = spirv_enums::MAGIC_NUMBER;
 
 /// The error for a module that breaks the rules of SPIR-V.
 pub fn malformed(why: impl std::fmt::Display) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! An index of what a module declares before its functions.
 
-use rspirv::spirv::SourceLanguage;
+use spirv_enums::SourceLanguage;
 
 use super::{Decoration, Instruction, Instructions, Op, StorageClass, malformed, string};
 use crate::Diagnostic;

@@ -1,7 +1,7 @@
 //! Spells out `inverse` and `outerProduct`, which naga can write for Vulkan but not for Metal or
 //! Direct3D. Left alone they would pass the check, and fail when a pipeline is created there.
 
-use rspirv::spirv::GlslStd450Op;
+use spirv_enums::GlslStd450Op;
 
 use super::editor::{Editor, Instruction};
 use crate::spirv::{self, Op};

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rspirv::spirv::ImageOperands;
+use spirv_enums::ImageOperands;
 
 use super::editor::{Editor, Instruction};
 use super::{all_clear, refusal};

@@ -1,7 +1,7 @@
 //! What wgpu cannot take, in the words of the source, with what to do about it.
 
 use naga::front::spv::{SUPPORTED_CAPABILITIES, SUPPORTED_EXTENSIONS};
-use rspirv::spirv::{BuiltIn, Capability, ExecutionModel};
+use spirv_enums::{BuiltIn, Capability, ExecutionModel};
 
 use super::editor::Editor;
 use super::{all_clear, refusal};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use rspirv::spirv::Dim;
+use spirv_enums::Dim;
 
 use super::editor::{Editor, Function, Instruction, MAX_DEPTH, Variable};
 use super::handles::{self, Place};

@@ -7,7 +7,7 @@ use std::{panic, thread};
 use naga::back::pipeline_constants::process_overrides;
 use naga::front::spv;
 use naga::valid::{Capabilities, ValidationError, ValidationFlags, Validator};
-use rspirv::spirv::{BuiltIn, ExecutionMode, GlslStd450Op, Op, StorageClass};
+use spirv_enums::{BuiltIn, ExecutionMode, GlslStd450Op, Op, StorageClass};
 
 use super::refusal;
 use super::refusals::{self, OTHER_TARGET};

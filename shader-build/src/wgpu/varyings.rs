@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use rspirv::spirv::ExecutionModel;
+use spirv_enums::ExecutionModel;
 
 use super::editor::{Editor, Function, Instruction, MAX_DEPTH, Variable, prepend};
 use crate::Diagnostic;

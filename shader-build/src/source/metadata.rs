@@ -1,0 +1,88 @@
+//! Asks Cargo about packages. The `cargo_metadata` crate would add serde's derives to every user's
+//! first build, for five keys.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+/// What `cargo metadata` printed.
+pub(super) struct Metadata(Value);
+
+#[derive(Clone, Copy)]
+pub(super) struct Package<'a>(&'a Value);
+
+impl Metadata {
+    /// The members of a workspace. Cargo takes no lock, resolves nothing and writes nothing.
+    pub fn of_workspace(manifest: &Path) -> Option<Self> {
+        Self::ask(manifest, &["--no-deps", "--offline"])
+    }
+
+    /// All dependencies too. Cargo may download them, and write the lock file.
+    pub fn resolved(manifest: &Path) -> Option<Self> {
+        Self::ask(manifest, &[])
+    }
+
+    fn ask(manifest: &Path, options: &[&str]) -> Option<Self> {
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo.args(["metadata", "--format-version", "1", "--manifest-path"]).arg(manifest);
+        let output = shader_worker::hide_console(cargo.args(options)).output().ok()?;
+        // A wrapper around Cargo may print lines of its own.
+        let mut lines = output.stdout.split(|byte| *byte == b'\n');
+        serde_json::from_slice(lines.find(|line| line.starts_with(b"{"))?).ok().map(Self)
+    }
+
+    pub fn workspace_manifest(&self) -> Option<PathBuf> {
+        Some(Path::new(self.0["workspace_root"].as_str()?).join("Cargo.toml"))
+    }
+
+    pub fn packages(&self) -> impl Iterator<Item = Package<'_>> {
+        items(&self.0["packages"]).iter().map(Package)
+    }
+
+    /// The root package and all that it depends on, the nearest first.
+    pub fn nearest_first(&self) -> Vec<Package<'_>> {
+        let graph = &self.0["resolve"];
+        let (mut reached, mut packages, mut next) = (vec![&graph["root"]], Vec::new(), 0);
+        while let Some(&id) = reached.get(next) {
+            packages.extend(self.packages().find(|package| package.0["id"] == *id));
+            let node = items(&graph["nodes"]).iter().find(|node| node["id"] == *id);
+            for dependency in node.map_or(&[][..], |node| items(&node["dependencies"])) {
+                if !reached.contains(&dependency) {
+                    reached.push(dependency);
+                }
+            }
+            next += 1;
+        }
+        packages
+    }
+}
+
+impl<'a> Package<'a> {
+    pub fn name(self) -> &'a str {
+        self.0["name"].as_str().unwrap_or_default()
+    }
+
+    pub fn folder(self) -> Option<&'a Path> {
+        Path::new(self.0["manifest_path"].as_str()?).parent()
+    }
+
+    /// The `export` setting.
+    pub fn export(self) -> Option<&'a str> {
+        self.0["metadata"]["shaders"]["export"].as_str()
+    }
+
+    /// The folder of each path dependency, with the name under which this package knows it.
+    pub fn path_dependencies(self) -> Vec<(PathBuf, String)> {
+        let locate = |dependency: &Value| {
+            let name = dependency["rename"].as_str().or(dependency["name"].as_str())?;
+            Some((dependency["path"].as_str()?.into(), name.to_owned()))
+        };
+        items(&self.0["dependencies"]).iter().filter_map(locate).collect()
+    }
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
