@@ -24,10 +24,11 @@ pub struct OwnedLayout {
 }
 
 /// Why a layout cannot be merged or changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LayoutError {
     /// Two shaders put on one binding what no one descriptor can hold.
+    #[non_exhaustive]
     Conflict {
         /// The number of the set.
         set: u32,
@@ -38,10 +39,18 @@ pub enum LayoutError {
         /// What each of them has there.
         kinds: [DescriptorKind; 2],
     },
-    /// The layout has no binding with the numbers and kind of the one with this name.
-    Missing(&'static str),
-    /// The specialization constants give the binding with this name no usable count.
-    Count(&'static str),
+    /// The layout has no binding with the numbers and kind of the one given.
+    #[non_exhaustive]
+    NotInLayout {
+        /// The binding's name.
+        binding: &'static str,
+    },
+    /// The specialization constants give a binding no usable count.
+    #[non_exhaustive]
+    Count {
+        /// The binding's name.
+        binding: &'static str,
+    },
 }
 
 impl OwnedLayout {
@@ -95,18 +104,19 @@ impl OwnedLayout {
     /// Applies `change`, such as [`Binding::with_dynamic_offset`], to the layout's own `binding`.
     ///
     /// # Errors
-    /// [`LayoutError::Missing`], also if `change` returns another binding altogether.
+    /// [`LayoutError::NotInLayout`], also if `change` returns another binding altogether.
     pub fn change(
         &mut self,
         binding: Binding,
         change: impl FnOnce(Binding) -> Binding,
     ) -> Result<&mut Self, LayoutError> {
-        let missing = LayoutError::Missing(binding.name());
+        let missing = || LayoutError::NotInLayout { binding: binding.name() };
         let serves = |known: &&mut Binding| {
             place(known) == place(&binding) && known.merged_with(binding).is_some()
         };
-        let known = self.bindings.iter_mut().find(serves).ok_or(missing)?;
-        *known = Some(change(*known)).filter(|new| place(new) == place(known)).ok_or(missing)?;
+        let known = self.bindings.iter_mut().find(serves).ok_or_else(missing)?;
+        *known =
+            Some(change(*known)).filter(|new| place(new) == place(known)).ok_or_else(missing)?;
         Ok(self)
     }
 
@@ -116,7 +126,7 @@ impl OwnedLayout {
     /// [`LayoutError::Count`], which leaves the layout as it was.
     pub fn specialize(&mut self, values: &impl Specialize) -> Result<&mut Self, LayoutError> {
         let specialized = |binding: &Binding| {
-            binding.specialized(values).ok_or(LayoutError::Count(binding.name()))
+            binding.specialized(values).ok_or(LayoutError::Count { binding: binding.name() })
         };
         self.bindings = self.bindings.iter().map(specialized).collect::<Result<_, _>>()?;
         Ok(self)
@@ -152,9 +162,11 @@ impl fmt::Display for LayoutError {
                 "set {set}, binding {binding} is {:?} in {} but {:?} in {}",
                 kinds[0], shaders[0], kinds[1], shaders[1]
             ),
-            Self::Missing(name) => write!(f, "the layout has no binding like `{name}`"),
-            Self::Count(name) => {
-                write!(f, "these specialization constants give `{name}` no usable count")
+            Self::NotInLayout { binding } => {
+                write!(f, "the layout has no binding like `{binding}`")
+            }
+            Self::Count { binding } => {
+                write!(f, "these specialization constants give `{binding}` no usable count")
             }
         }
     }

@@ -11,11 +11,20 @@ use crate::{Binding, DescriptorSet, Layout, OwnedLayout, PushConstants, SetLayou
 
 /// A descriptor set that knows where it is bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct AllocatedSet {
     /// The set.
     pub handle: vk::DescriptorSet,
     /// Its number in the layout.
     pub number: u32,
+}
+
+impl AllocatedSet {
+    /// A set that you allocated yourself, from the entry `number` of
+    /// [`PipelineLayout::set_layouts`].
+    pub const fn new(handle: vk::DescriptorSet, number: u32) -> Self {
+        Self { handle, number }
+    }
 }
 
 /// A `VkPipelineLayout` with its set layouts. Like any ash handle, it must be
@@ -75,7 +84,7 @@ impl PipelineLayout {
         };
         for &binding in layout.bindings().iter().filter(|it| options.samplers_of(it).is_some()) {
             let changed = created.layout.change(binding, Binding::with_immutable_sampler);
-            changed.map_err(|_| Error::NotInLayout(binding.name()))?;
+            changed.map_err(|_| Error::NotInLayout { binding: binding.name() })?;
         }
         // SAFETY: the descriptions are whole, and the caller vouches for the rest.
         let mut create = || unsafe {
@@ -142,7 +151,7 @@ impl PipelineLayout {
     /// A binding with `VARIABLE_DESCRIPTOR_COUNT` gets as many descriptors as its field has.
     ///
     /// # Errors
-    /// Those of [`DescriptorWrites::new`], [`Error::Unwritten`], [`Error::NoSuchSet`] and
+    /// Those of [`DescriptorWrites::new`], [`Error::MissingField`], [`Error::NoSuchSet`] and
     /// [`Error::Vulkan`].
     ///
     /// # Safety
@@ -156,7 +165,8 @@ impl PipelineLayout {
         let layout = self.set(S::LAYOUT.number())?;
         let writes = DescriptorWrites::new(layout, contents)?;
         for binding in layout.bindings().iter().filter(|binding| !is_fixed(binding)) {
-            let found = writes.count_of(binding).ok_or(Error::Unwritten(binding.name()))?;
+            let found =
+                writes.count_of(binding).ok_or(Error::MissingField { binding: binding.name() })?;
             let expected = count(binding)?;
             if found < expected && !binding.is_runtime_sized() {
                 let found = found as usize;
@@ -191,7 +201,7 @@ impl PipelineLayout {
     /// Writes the fields of `contents`, which may be only one stage's, into `set`.
     ///
     /// # Errors
-    /// Those of [`DescriptorWrites::new`].
+    /// Those of [`DescriptorWrites::new`], and [`Error::NoSuchSet`].
     ///
     /// # Safety
     /// See [the type](Self#safety): `vkUpdateDescriptorSets`.
@@ -210,7 +220,8 @@ impl PipelineLayout {
     /// Describes a write to `binding` from `element` on, to which you add the images or buffers.
     ///
     /// # Errors
-    /// [`Error::NotInLayout`], and [`Error::Count`] if there is no such element.
+    /// [`Error::NoSuchSet`], [`Error::NotInLayout`], and [`Error::Count`] if there is no such
+    /// element.
     pub fn element_write(
         &self,
         set: AllocatedSet,
@@ -274,7 +285,7 @@ impl PipelineLayout {
         let bytes = bytemuck::bytes_of(constants);
         let calls = || self.layout().push_calls(P::OFFSET, bytes.len() as u32);
         if calls().map(|call| call.size as usize).sum::<usize>() != bytes.len() {
-            return Err(Error::PushConstants(core::any::type_name::<P>()));
+            return Err(Error::PushConstants { type_name: core::any::type_name::<P>() });
         }
         for call in calls() {
             let part = &bytes[(call.offset - P::OFFSET) as usize..][..call.size as usize];
@@ -300,9 +311,13 @@ impl PipelineLayout {
     }
 
     fn set(&self, number: u32) -> Result<SetLayout<'_>, Error> {
-        self.layout().sets().nth(number as usize).ok_or(Error::NoSuchSet(number))
+        self.layout().sets().nth(number as usize).ok_or(Error::NoSuchSet { set: number })
     }
 
+    /// `variable_count` is asked about a last binding with `VARIABLE_DESCRIPTOR_COUNT`.
+    ///
+    /// # Safety
+    /// As for [`Self::allocate_set`].
     unsafe fn allocate(
         &self,
         device: &ash::Device,
@@ -321,8 +336,8 @@ impl PipelineLayout {
         if count.is_some() {
             info = info.push_next(&mut counts);
         }
-        // SAFETY: the public caller vouches for the handles.
+        // SAFETY: the caller vouches for the handles.
         let handles = unsafe { device.allocate_descriptor_sets(&info) }?;
-        Ok(AllocatedSet { handle: handles[0], number: set.number() })
+        Ok(AllocatedSet::new(handles[0], set.number()))
     }
 }

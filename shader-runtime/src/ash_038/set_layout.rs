@@ -54,7 +54,7 @@ impl LayoutOptions {
             find(layout.set(binding.set()), binding)?;
         }
         match self.set_flags.iter().find(|it| it.0 >= layout.set_count()) {
-            Some(&(number, _)) => Err(Error::NoSuchSet(number)),
+            Some(&(number, _)) => Err(Error::NoSuchSet { set: number }),
             None => Ok(()),
         }
     }
@@ -80,16 +80,20 @@ fn last_for<'a, T>(options: &'a [(Binding, T)], binding: &Binding) -> Option<&'a
 /// The binding of `set` that serves `wanted`.
 pub(super) fn find<'a>(set: SetLayout<'a>, wanted: &Binding) -> Result<&'a Binding, Error> {
     let serves = |own: &&Binding| own.set() == wanted.set() && own.merged_with(*wanted).is_some();
-    set.binding(wanted.binding()).filter(serves).ok_or(Error::NotInLayout(wanted.name()))
+    set.binding(wanted.binding())
+        .filter(serves)
+        .ok_or(Error::NotInLayout { binding: wanted.name() })
 }
 
 pub(super) fn descriptor_type(binding: &Binding) -> Result<vk::DescriptorType, Error> {
     let known = binding.descriptor_type().filter(|_| binding.kind() != DescriptorKind::Tensor);
-    known.map(vk::DescriptorType::from_raw).ok_or(Error::UnknownKind(binding.name()))
+    known
+        .map(vk::DescriptorType::from_raw)
+        .ok_or(Error::UnsupportedBinding { binding: binding.name() })
 }
 
 pub(super) fn count(binding: &Binding) -> Result<u32, Error> {
-    binding.count().ok_or(Error::NoCapacity(binding.name()))
+    binding.count().ok_or(Error::NoCapacity { binding: binding.name() })
 }
 
 /// A [`SetLayout`] as Vulkan takes it.
@@ -107,7 +111,7 @@ impl SetLayoutInfo {
     /// Describes `set`.
     ///
     /// # Errors
-    /// [`Error::NoCapacity`], [`Error::UnknownKind`], and [`Error::ImmutableSampler`] or
+    /// [`Error::NoCapacity`], [`Error::UnsupportedBinding`], and [`Error::ImmutableSampler`] or
     /// [`Error::Count`] for immutable samplers.
     pub fn new(set: SetLayout<'_>, options: &LayoutOptions) -> Result<Self, Error> {
         let samplers = set.bindings().iter().map(|binding| immutable_samplers(binding, options));
@@ -167,14 +171,14 @@ fn immutable_samplers(binding: &Binding, of: &LayoutOptions) -> Result<Vec<vk::S
         Some(all) if has_sampler => {
             Err(Error::Count { binding: binding.name(), expected, found: all.len() })
         }
-        _ => Err(Error::ImmutableSampler(binding.name())),
+        _ => Err(Error::ImmutableSampler { binding: binding.name() }),
     }
 }
 
 /// What a pool needs for `copies` of each of `sets`, which may be of several pipelines.
 ///
 /// # Errors
-/// [`Error::NoCapacity`] and [`Error::UnknownKind`].
+/// [`Error::NoCapacity`] and [`Error::UnsupportedBinding`].
 pub fn pool_sizes<'a>(
     sets: impl IntoIterator<Item = SetLayout<'a>>,
     copies: u32,

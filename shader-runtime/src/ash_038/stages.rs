@@ -124,7 +124,7 @@ impl<'d> ShaderModules<'d> {
                 taken = true;
             }
         }
-        if taken { Ok(self) } else { Err(Error::Specialization(stage)) }
+        if taken { Ok(self) } else { Err(Error::Specialization { stage }) }
     }
 
     /// The stages for a pipeline, in the order of the shaders.

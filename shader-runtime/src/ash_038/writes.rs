@@ -101,7 +101,7 @@ impl Collector<'_> {
             let fits = kind == binding.kind()
                 || (kind == DescriptorKind::SampledImage && takes_image_alone);
             if !fits {
-                return Err(Error::NotInLayout(declared.name()));
+                return Err(Error::NotInLayout { binding: declared.name() });
             }
             if is_fixed(binding) {
                 return Ok(None);
@@ -148,7 +148,7 @@ fn buffer_info<T>(binding: &Binding, of: &Buffer<T>) -> Result<vk::DescriptorBuf
         Some(size) => size,
         None if !binding.is_dynamic() => vk::WHOLE_SIZE,
         None if blocks().all(|block| block.element_stride().is_none()) => needed,
-        None => return Err(Error::NoRange(binding.name())),
+        None => return Err(Error::NoRange { binding: binding.name() }),
     };
     Ok(vk::DescriptorBufferInfo { buffer: of.handle, offset: of.offset, range })
 }
@@ -212,6 +212,6 @@ impl<'s> Visitor<'s, Ash> for Collector<'_> {
     }
 
     fn others(&mut self, binding: &'static Binding, _: &'s [Infallible]) {
-        self.fields.push(Err(Error::UnknownKind(binding.name())));
+        self.fields.push(Err(Error::UnsupportedBinding { binding: binding.name() }));
     }
 }

@@ -9,6 +9,7 @@ use bytemuck::Pod;
 #[non_exhaustive]
 pub enum ViewError {
     /// There are too few of them.
+    #[non_exhaustive]
     TooShort {
         /// The size of the block, without any runtime-sized array.
         needed: usize,
@@ -16,6 +17,7 @@ pub enum ViewError {
         found: usize,
     },
     /// They do not start at a multiple of the type's alignment.
+    #[non_exhaustive]
     Misaligned {
         /// That alignment.
         alignment: usize,

@@ -119,6 +119,7 @@ const fn can_read(input: &Variable, format: Format) -> bool {
 #[non_exhaustive]
 pub enum VertexError {
     /// No buffer supplies one of an input's locations.
+    #[non_exhaustive]
     Missing {
         /// The input's name.
         input: &'static str,
@@ -126,6 +127,7 @@ pub enum VertexError {
         location: u32,
     },
     /// An input cannot read the format of its attribute.
+    #[non_exhaustive]
     Format {
         /// The input's name.
         input: &'static str,

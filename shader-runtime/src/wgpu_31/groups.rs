@@ -41,7 +41,7 @@ pub(super) fn entries<'s, 'a: 's>(
     for (field, mut resource) in fields.0 {
         let shape = |binding: &Binding| (binding.kind(), binding.is_array());
         let in_use = layout.binding(field.binding()).filter(|found| shape(found) == shape(field));
-        let in_use = in_use.ok_or(Error::MissingBinding(field.name()))?;
+        let in_use = in_use.ok_or(Error::NotInLayout { binding: field.name() })?;
         if let BindingResource::Buffer(buffer @ BufferBinding { size: None, .. }) = &mut resource
             && in_use.is_dynamic()
             && in_use.element_stride().is_none()
@@ -55,7 +55,7 @@ pub(super) fn entries<'s, 'a: 's>(
     }
     let is_left = |binding: &&Binding| entries.iter().all(|it| it.binding != binding.binding());
     match layout.bindings().iter().find(is_left) {
-        Some(binding) => Err(Error::MissingField(binding.name())),
+        Some(binding) => Err(Error::MissingField { binding: binding.name() }),
         None => Ok(entries),
     }
 }

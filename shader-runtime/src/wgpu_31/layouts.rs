@@ -70,7 +70,7 @@ impl Layouts {
         set: &S,
     ) -> Result<wgpu::BindGroup, Error> {
         let number = S::LAYOUT.number();
-        let layout = self.bind_group_layout(number).ok_or(Error::EmptyGroup(number))?;
+        let layout = self.bind_group_layout(number).ok_or(Error::EmptyGroup { group: number })?;
         let in_use = self.layout.layout().set(number);
         Ok(self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: in_use.bindings().first().map(Binding::name),
@@ -98,7 +98,7 @@ pub fn layout_entries(set: SetLayout<'_>) -> Result<Vec<BindGroupLayoutEntry>, E
     let entry = |binding: &Binding| {
         let ty = binding_type(binding, set)?;
         let count = count(binding, set).and_then(NonZeroU32::new);
-        let count = count.ok_or(Error::NoCapacity(binding.name()))?;
+        let count = count.ok_or(Error::NoCapacity { binding: binding.name() })?;
         Ok(BindGroupLayoutEntry {
             binding: binding.binding(),
             visibility: visibility(binding)?,
@@ -122,7 +122,7 @@ fn texture_of<'a>(sampler: &Binding, set: SetLayout<'a>) -> Option<&'a Binding> 
 }
 
 fn unsupported(binding: &Binding, what: &'static str) -> Error {
-    Error::UnsupportedBinding { name: binding.name(), what }
+    Error::UnsupportedBinding { binding: binding.name(), what }
 }
 
 fn visibility(binding: &Binding) -> Result<ShaderStages, Error> {
@@ -148,7 +148,7 @@ pub(super) fn binding_type(binding: &Binding, set: SetLayout<'_>) -> Result<Bind
             return Err(unsupported(binding, "a combined image sampler"));
         }
         _ if binding.has_immutable_sampler() => {
-            return Err(Error::ImmutableSampler(binding.name()));
+            return Err(Error::ImmutableSampler { binding: binding.name() });
         }
         (Kind::UniformBuffer | Kind::StorageBuffer, _) if binding.is_array() => {
             return Err(unsupported(binding, "an array of buffers"));

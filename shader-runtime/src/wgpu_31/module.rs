@@ -31,7 +31,7 @@ pub fn module_descriptor_from<'a>(
     words: &'a [u32],
 ) -> Result<wgpu::ShaderModuleDescriptor<'a>, Error> {
     if !declarations(words).any(|(op, text)| op == OP_SOURCE_EXTENSION && spells(text, MARK)) {
-        return Err(Error::NotBuiltForWgpu(shader.name()));
+        return Err(Error::NotBuiltForWgpu { shader: shader.name() });
     }
     let source = wgpu::ShaderSource::SpirV(words.into());
     Ok(wgpu::ShaderModuleDescriptor { label: Some(shader.name()), source })

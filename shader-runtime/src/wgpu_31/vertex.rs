@@ -19,7 +19,8 @@ impl VertexBuffers {
     pub fn new(layout: VertexLayout<'_>) -> Result<Self, Error> {
         let mut buffers: Vec<_> = layout.buffers().iter().map(|&it| (it, Vec::new())).collect();
         for &crate::VertexAttribute { location, buffer, format, offset } in layout.attributes() {
-            let buffer = buffers.get_mut(buffer as usize).ok_or(Error::VertexBuffer(location))?;
+            let buffer =
+                buffers.get_mut(buffer as usize).ok_or(Error::VertexBuffer { location })?;
             buffer.1.push(VertexAttribute {
                 format: formats::vertex(format).ok_or(Error::VertexFormat { location, format })?,
                 offset: offset.into(),

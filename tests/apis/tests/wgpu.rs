@@ -178,7 +178,7 @@ fn overrides_immediates_and_dynamic_offsets_arrive() {
 
     let other = Layouts::new(&gpu.device, textures_comp::SHADER.layout()).unwrap();
     let refused = other.bind_group(&Set0::<Wgpu> { step: all(), inputs: all() });
-    assert_eq!(refused.unwrap_err(), Error::MissingBinding("Step"));
+    assert!(matches!(refused, Err(Error::NotInLayout { binding: "Step", .. })), "{refused:?}");
 }
 
 #[test]
@@ -294,7 +294,9 @@ fn layout_entries_follow_declarations_and_hints() {
     let float = |filterable| TextureSampleType::Float { filterable };
     let entries = |layout: &OwnedLayout, set| {
         let entries = wgpu_31::layout_entries(layout.layout().set(set))?.into_iter();
-        Ok(entries.map(|it| (it.binding, it.ty, it.count.map(u32::from))).collect::<Vec<_>>())
+        Ok::<_, Error>(
+            entries.map(|it| (it.binding, it.ty, it.count.map(u32::from))).collect::<Vec<_>>(),
+        )
     };
     let mut layout = OwnedLayout::from(kinds_frag::SHADER.layout());
     let expected = vec![
@@ -308,7 +310,8 @@ fn layout_entries_follow_declarations_and_hints() {
     ];
     assert_eq!(entries(&layout, 0), Ok(expected));
 
-    assert_eq!(entries(&layout, 1), Err(Error::NoCapacity("skies")));
+    let open = entries(&layout, 1);
+    assert!(matches!(open, Err(Error::NoCapacity { binding: "skies", .. })), "{open:?}");
     let skies = kinds_frag::bindings::SKIES;
     layout.change(skies, |it| it.with_capacity(8).with_filtering(false)).unwrap();
     let expected = vec![
@@ -362,7 +365,11 @@ fn what_is_not_for_wgpu_is_an_error() {
             &[VertexAttribute::new(7, buffer, format, 0)],
         ))
     };
-    let format = Format::R8G8B8_UNORM;
-    assert_eq!(convert(0, format), Err(Error::VertexFormat { location: 7, format }));
-    assert_eq!(convert(1, Format::R32_UINT), Err(Error::VertexBuffer(7)));
+    let error = convert(0, Format::R8G8B8_UNORM).unwrap_err();
+    assert!(
+        matches!(error, Error::VertexFormat { location: 7, format: Format::R8G8B8_UNORM, .. }),
+        "{error:?}"
+    );
+    let error = convert(1, Format::R32_UINT).unwrap_err();
+    assert!(matches!(error, Error::VertexBuffer { location: 7, .. }), "{error:?}");
 }

@@ -38,7 +38,8 @@ fn a_bindless_array_has_its_capacity_and_flags() {
 #[test]
 fn pools_need_every_capacity() {
     let mut layout = OwnedLayout::from(bindless::SHADER.layout());
-    assert_eq!(pool_sizes(layout.layout().sets(), 2).unwrap_err(), Error::NoCapacity("counters"));
+    let error = pool_sizes(layout.layout().sets(), 2).unwrap_err();
+    assert!(matches!(error, Error::NoCapacity { binding: "counters", .. }), "{error:?}");
     layout.change(bindless::bindings::COUNTERS, |binding| binding.with_capacity(5)).unwrap();
     let sizes = pool_sizes(layout.layout().sets(), 2).unwrap();
     let sizes: Vec<_> = sizes.iter().map(|size| (size.ty, size.descriptor_count)).collect();
@@ -66,8 +67,11 @@ fn a_bindless_array_takes_up_to_its_capacity() {
         // SAFETY: these are the pointers that a driver would follow.
         assert_eq!(unsafe { *(*next).p_acceleration_structures }, world);
     }
-    let too_many = Error::Count { binding: "textures", expected: 64, found: 65 };
-    assert_eq!(describe(65).unwrap_err(), too_many);
+    let error = describe(65).unwrap_err();
+    assert!(
+        matches!(error, Error::Count { binding: "textures", expected: 64, found: 65, .. }),
+        "{error:?}"
+    );
 }
 
 #[test]
@@ -80,12 +84,17 @@ fn writes_that_do_not_fit_are_refused() {
         floats: buffer(),
     };
     let refusal = |layout, params| DescriptorWrites::new(layout, &set(params)).unwrap_err();
-    assert_eq!(refusal(layout.set(2), buffer()), Error::NotInLayout("params"));
-    let short = Error::BufferTooSmall { binding: "params", needed: 16, found: 4 };
-    assert_eq!(refusal(layout.set(0), Buffer::range(vk::Buffer::null(), 0, 4)), short);
+    let error = refusal(layout.set(2), buffer());
+    assert!(matches!(error, Error::NotInLayout { binding: "params", .. }), "{error:?}");
+    let error = refusal(layout.set(0), Buffer::range(vk::Buffer::null(), 0, 4));
+    assert!(
+        matches!(error, Error::BufferTooSmall { binding: "params", needed: 16, found: 4, .. }),
+        "{error:?}"
+    );
     let mut dynamic = OwnedLayout::from(layout);
     dynamic.change(resources::bindings::RESULTS, Binding::with_dynamic_offset).unwrap();
-    assert_eq!(refusal(dynamic.layout().set(0), buffer()), Error::NoRange("results"));
+    let error = refusal(dynamic.layout().set(0), buffer());
+    assert!(matches!(error, Error::NoRange { binding: "results", .. }), "{error:?}");
 
     let set = specialized_comp::Set0 { results: buffer(), terms: &[buffer()] };
     let error = DescriptorWrites::new(specialized_comp::SHADER.layout().set(0), &set).unwrap_err();
@@ -100,10 +109,13 @@ fn immutable_samplers_must_be_given_where_they_fit() {
     let given = |binding, count| {
         LayoutOptions::new().immutable_samplers(binding, &[vk::Sampler::null(); 2][..count])
     };
-    assert_eq!(refusal(given(BAKED, 1)), Error::ImmutableSampler("nearest"));
-    assert_eq!(refusal(given(LAYERS, 1)), Error::ImmutableSampler("layers"));
-    assert_eq!(
-        refusal(given(NEAREST, 2)),
-        Error::Count { binding: "nearest", expected: 1, found: 2 }
+    let error = refusal(given(BAKED, 1));
+    assert!(matches!(error, Error::ImmutableSampler { binding: "nearest", .. }), "{error:?}");
+    let error = refusal(given(LAYERS, 1));
+    assert!(matches!(error, Error::ImmutableSampler { binding: "layers", .. }), "{error:?}");
+    let error = refusal(given(NEAREST, 2));
+    assert!(
+        matches!(error, Error::Count { binding: "nearest", expected: 1, found: 2, .. }),
+        "{error:?}"
     );
 }

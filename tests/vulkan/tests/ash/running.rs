@@ -69,7 +69,10 @@ fn every_kind_of_resource_reaches_the_shader() -> Result {
 
         gpu.run(|commands| {
             let refused = layout.bind(device, commands, COMPUTE, buffers, &[]);
-            assert_eq!(refused, Err(Error::DynamicOffsets { expected: 1, found: 0 }));
+            assert!(
+                matches!(refused, Err(Error::DynamicOffsets { expected: 1, found: 0, .. })),
+                "{refused:?}"
+            );
             device.cmd_bind_pipeline(commands, COMPUTE, pipeline);
             layout.bind(device, commands, COMPUTE, images, &[])?;
             for offset in [0, 256] {
@@ -109,7 +112,7 @@ fn specialization_sets_values_counts_and_the_workgroup_size() -> Result {
     // SAFETY: the device was made for this shader, and is idle when anything is destroyed.
     unsafe {
         let stray = ShaderModules::new(device, [SHADER])?.specialize(Stage::Vertex, &values);
-        assert_eq!(stray.err(), Some(Error::Specialization(Stage::Vertex)));
+        assert!(matches!(stray.err(), Some(Error::Specialization { stage: Stage::Vertex, .. })));
         let modules = ShaderModules::new(device, [SHADER])?.specialize(Stage::Compute, &values)?;
         let layout = PipelineLayout::new(device, &owned)?;
         let pipeline = gpu.compute_pipeline(&modules, &layout)?;
@@ -118,7 +121,7 @@ fn specialization_sets_values_counts_and_the_workgroup_size() -> Result {
         let set = layout.create_set(device, pool, &set)?;
         gpu.run(|commands| {
             let refused = layout.push(device, commands, &overlap_vert::Push::default());
-            assert!(matches!(refused, Err(Error::PushConstants(_))));
+            assert!(matches!(refused, Err(Error::PushConstants { .. })));
             device.cmd_bind_pipeline(commands, COMPUTE, pipeline);
             layout.bind(device, commands, COMPUTE, set, &[])?;
             let [x, y, z] = SHADER.specialized_dispatch_count([5, 1, 1], &values);
@@ -153,8 +156,10 @@ fn stages_merged_at_run_time_share_a_set_and_overlap_their_push_constants() -> R
         let modules = ShaderModules::new(device, overlap::STAGES)?;
         let pipeline = gpu.graphics_pipeline(&modules, &layout, &VertexInput::default())?;
         let pool = layout.create_pool(device, 1)?;
-        assert_eq!(layout.create_set(device, pool, &vertex), Err(Error::Unwritten("cover")));
-        assert_eq!(layout.allocate_set(device, pool, 1), Err(Error::NoSuchSet(1)));
+        let error = layout.create_set(device, pool, &vertex).unwrap_err();
+        assert!(matches!(error, Error::MissingField { binding: "cover", .. }), "{error:?}");
+        let error = layout.allocate_set(device, pool, 1).unwrap_err();
+        assert!(matches!(error, Error::NoSuchSet { set: 1, .. }), "{error:?}");
         let set = layout.allocate_set(device, pool, overlap_vert::bindings::SIZE.set())?;
         layout.write_set(device, set, &vertex)?;
         layout.write_set(device, set, &fragment)?;

@@ -115,8 +115,10 @@ fn runtime_array_element_stride() {
     let (header, items) = Sparks::split(bytes).unwrap();
     assert_eq!(header.to_bytes(items), bytes[..112]);
     assert_eq!(Sparks::split(&bytes[..16]).unwrap().1, []);
-    assert_eq!(Sparks::split(&bytes[..15]), Err(ViewError::TooShort { needed: 16, found: 15 }));
-    assert_eq!(Sparks::split(&bytes[1..]), Err(ViewError::Misaligned { alignment: 4 }));
+    let error = Sparks::split(&bytes[..15]).unwrap_err();
+    assert!(matches!(error, ViewError::TooShort { needed: 16, found: 15, .. }), "{error:?}");
+    let error = Sparks::split(&bytes[1..]).unwrap_err();
+    assert!(matches!(error, ViewError::Misaligned { alignment: 4, .. }), "{error:?}");
 }
 
 #[test]

@@ -66,9 +66,11 @@ fn the_merge_at_run_time_is_the_same() {
 fn a_conflict_at_run_time_names_both_shaders() {
     let shaders = [own::hinted_frag::SHADER, own::rays_rgen::SHADER];
     let error = OwnedLayout::merge(shaders).unwrap_err();
-    let kinds = [DescriptorKind::UniformBuffer, DescriptorKind::AccelerationStructure];
-    let shaders = shaders.map(|shader| shader.name());
-    assert_eq!(error, LayoutError::Conflict { set: 0, binding: 0, shaders, kinds });
+    let LayoutError::Conflict { set: 0, binding: 0, shaders: names, kinds, .. } = error else {
+        panic!("{error:?}");
+    };
+    assert_eq!(names, shaders.map(|shader| shader.name()));
+    assert_eq!(kinds, [DescriptorKind::UniformBuffer, DescriptorKind::AccelerationStructure]);
 }
 
 #[test]
@@ -79,5 +81,6 @@ fn hints_can_be_given_at_run_time() {
     let types = layout.layout().bindings().iter().map(|binding| binding.descriptor_type().unwrap());
     assert_eq!(types.collect::<Vec<_>>(), [8, 6, 6]);
     let absent = own::hinted_frag::bindings::DEPTH;
-    assert_eq!(layout.change(absent, |it| it).unwrap_err(), LayoutError::Missing("depth"));
+    let error = layout.change(absent, |it| it).unwrap_err();
+    assert!(matches!(error, LayoutError::NotInLayout { binding: "depth", .. }), "{error:?}");
 }

@@ -29,7 +29,7 @@ fn spec_constant_array_length() {
     layout.specialize(&Specialization { layers: 5 }).unwrap();
     assert_eq!(layout.layout().bindings()[0].count(), Some(5));
     let error = layout.specialize(&Specialization { layers: -1 }).unwrap_err();
-    assert_eq!(error, LayoutError::Count("sheets"));
+    assert!(matches!(error, LayoutError::Count { binding: "sheets", .. }), "{error:?}");
     let set = Set0 { sheets: &[("a", "s"); 2], blend: crate::api::buffer("b") };
     assert_eq!(crate::api::writes(&set)[0], "0 combined_image_samplers a+s,a+s");
 }

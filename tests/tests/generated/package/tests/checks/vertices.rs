@@ -75,12 +75,14 @@ fn a_layout_from_run_time_is_checked() {
     let mut attributes = whole.attributes().to_vec();
     attributes[7].format = Format::R32_SFLOAT;
     let check = |attributes| VertexLayout::new(whole.buffers(), attributes).check(&shader);
-    assert_eq!(
-        check(&attributes[..5]),
-        Err(VertexError::Missing { input: "transform", location: 5 })
+    let error = check(&attributes[..5]).unwrap_err();
+    assert!(
+        matches!(error, VertexError::Missing { input: "transform", location: 5, .. }),
+        "{error:?}"
     );
-    assert_eq!(
-        check(&attributes),
-        Err(VertexError::Format { input: "type", format: Format::R32_SFLOAT })
+    let error = check(&attributes).unwrap_err();
+    assert!(
+        matches!(error, VertexError::Format { input: "type", format: Format::R32_SFLOAT, .. }),
+        "{error:?}"
     );
 }
