@@ -310,6 +310,8 @@ impl Info {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::SpecValue;
+    use crate::specialization::spec_constant;
 
     #[test]
     fn words_are_read_as_little_endian() {
@@ -319,5 +321,15 @@ mod tests {
         assert_eq!(SHADER.spirv_version(), (1, 5));
         assert_eq!(SHADER.dispatch_count([17, 4, 0]), [3, 1, 0]);
         assert_eq!(swap_words([1, 2, 3, 4, 5, 6, 7, 8]), [4, 3, 2, 1, 8, 7, 6, 5]);
+    }
+
+    #[test]
+    fn a_shader_with_a_nan_constant_equals_itself() {
+        static WORDS: &Words = &Words::from_le(b"\x03\x02\x23\x07\x00\x05\x01\x00");
+        const NAN: &[SpecConstant] = &[spec_constant("UNSET", 0, 0, SpecValue::F32(f32::NAN))];
+        const ONE: &[SpecConstant] = &[spec_constant("UNSET", 0, 0, SpecValue::F32(1.0))];
+        const FIRST: Shader = shader(WORDS, &info("a.frag", Stage::Fragment).constants(NAN));
+        const OTHER: Shader = shader(WORDS, &info("a.frag", Stage::Fragment).constants(ONE));
+        assert_eq!([FIRST, OTHER].map(|it| it == FIRST), [true, false]);
     }
 }

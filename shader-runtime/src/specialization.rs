@@ -73,7 +73,7 @@ impl SpecValue {
 }
 
 /// A constant that a program may set when it creates a pipeline, and its map entry.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct SpecConstant {
     name: &'static str,
     id: u32,
@@ -119,6 +119,16 @@ impl SpecConstant {
 
     fn bytes(&self) -> core::ops::Range<usize> {
         self.offset as usize..self.offset as usize + self.size()
+    }
+}
+
+/// Defaults are compared by their bits, so that a shader equals itself even if one is a NaN.
+impl PartialEq for SpecConstant {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |it: &Self| {
+            (it.name, it.id, it.offset, core::mem::discriminant(&it.default), it.default.bits())
+        };
+        key(self) == key(other)
     }
 }
 
