@@ -103,7 +103,7 @@ impl Mapping {
         self
     }
 
-    /// The function is never called: it tells the field's type.
+    /// Feeds the input `name` from the field at offset `at`. The function only tells its type.
     #[track_caller]
     pub const fn field<T, F: VertexData>(mut self, name: &str, at: usize, _: fn(&T) -> F) -> Self {
         let input = self.take(name);
@@ -128,12 +128,17 @@ impl Mapping {
         format: Format,
     ) -> Self {
         let input = self.take(name);
-        match format.size() {
-            Some(size) if size_of::<F>() as u64 == size as u64 * input.vectors() as u64 => {
-                self.add(input, format, at as u32, size)
+        let shape = match format.shape() {
+            Some(shape) if size_of::<F>() as u64 == shape.size as u64 * input.vectors() as u64 => {
+                shape
             }
             _ => fail(&["the field for `", name, "` does not have the size of its format"]),
+        };
+        // A format starts with component 0, so the input would read only Vulkan's defaults.
+        if shape.components <= input.skipped() {
+            fail(&["`", name, "` is not first in its location, and its format ends before it"]);
         }
+        self.add(input, format, at as u32, shape.size)
     }
 
     #[track_caller]
@@ -247,5 +252,34 @@ const fn same_name(rust: &str, shader: &str, exactly: bool) -> bool {
             (a, [y, b @ ..]) if y.is_ascii_punctuation() => (a, b),
             _ => return false,
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Scalar;
+    use crate::shader::{Words, info, shader};
+    use crate::variable::{variable, variable_part};
+
+    /// Feeds `layout(location = 0, component = 2) in float depth` from four bytes.
+    fn map_third_component(format: Format) -> VertexAttribute {
+        static WORDS: &Words = &Words::from_le(b"");
+        const DEPTH: Variable = variable_part(variable("depth", 0, Scalar::F32, 1), 1, 2, 0);
+        const SHADER: Shader = shader(WORDS, &info("a.vert", Stage::Vertex).inputs(&[DEPTH]));
+        let mapping = Mapping::new(&SHADER).buffer::<[u32; 4]>(InputRate::Vertex);
+        mapping.field_as("depth", 8, |it: &[u32; 4]| it[2], format).layout().attributes()[0]
+    }
+
+    #[test]
+    fn a_stated_format_starts_at_its_field() {
+        let format = Format::R8G8B8A8_UNORM;
+        assert_eq!(map_third_component(format), VertexAttribute::new(0, 0, format, 8));
+    }
+
+    #[test]
+    #[should_panic = "`depth` is not first in its location, and its format ends before it"]
+    fn a_stated_format_must_reach_its_input() {
+        map_third_component(Format::R32_SFLOAT);
     }
 }
