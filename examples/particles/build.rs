@@ -1,4 +1,4 @@
-//! Compiles `shaders/`, with the settings in `Cargo.toml`.
+//! Compiles `shaders/`.
 
 fn main() {
     shader_build::build();

@@ -71,6 +71,7 @@ impl Batch {
             Event::Reloaded { shaders, .. } => &shaders[..],
             _ => &[],
         });
+        // The names first, which spares comparing most modules.
         let is = |a: &Shader, b: &Shader| a.name() == b.name() && a == b;
         shaders.into_iter().any(|shader| reloaded.clone().any(|it| is(it, shader.borrow())))
     }

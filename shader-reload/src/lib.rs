@@ -57,7 +57,7 @@ pub const WATCHING: bool = cfg!(feature = "watch");
 /// Serves the current SPIR-V of some shaders. Dropping it ends its threads and compilers.
 pub struct Reloader {
     source: source::Source,
-    /// So that code which builds without `watch` builds with it.
+    /// Keeps it from being `UnwindSafe` without `watch`, so that code which builds so builds with it.
     _auto_traits: PhantomData<Box<dyn Send + Sync>>,
 }
 

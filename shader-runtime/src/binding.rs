@@ -296,11 +296,14 @@ impl Binding {
             ) => CombinedImageSampler,
             _ => return None,
         };
+        // A texture and its sampler go by the texture's name.
         let named = if self.kind == Sampler && other.kind != Sampler { other } else { self };
         let rank = |binding: Self| {
             (binding.length.map_or(u32::MAX, Formula::default), binding.is_specialized())
         };
-        let bytes = |binding: Self| binding.block_size + binding.element_stride.unwrap_or(0);
+        let bytes = |binding: Self| {
+            u64::from(binding.block_size) + u64::from(binding.element_stride.unwrap_or(0))
+        };
         let largest = if bytes(other) > bytes(self) { other } else { self };
         Some(Self {
             kind,

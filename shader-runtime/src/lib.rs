@@ -44,6 +44,8 @@ mod requirements;
 mod set;
 mod shader;
 mod specialization;
+#[cfg(feature = "alloc")]
+mod spirv;
 mod stage;
 mod variable;
 mod vertex;

@@ -142,6 +142,9 @@ impl Drop for Gpu {
 }
 
 /// A device with `needs` turned on, and the family of its queue.
+///
+/// # Safety
+/// `physical` is one of `instance`'s.
 unsafe fn create_device(
     instance: &ash::Instance,
     physical: vk::PhysicalDevice,

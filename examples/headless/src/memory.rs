@@ -183,6 +183,8 @@ impl Gpu {
         }
     }
 
+    /// # Safety
+    /// `commands` is recording, and `image` is in the layout `from`.
     unsafe fn transition(
         &self,
         commands: vk::CommandBuffer,

@@ -123,13 +123,22 @@ impl DeviceFeatures {
         match requirement {
             Requirement::Version(major, minor) => support.version >= (major, minor),
             Requirement::Extension(extension) => {
-                support.has_extension(extension) && self.turn_on(support, extension)
+                let is_there = support.has_extension(extension);
+                if is_there {
+                    self.turn_on(support, extension);
+                }
+                is_there
             }
-            Requirement::Feature(feature) => support.slot_of(feature).is_some_and(|slot| {
+            Requirement::Feature(feature) => {
+                let Some(slot) = support.slot_of(feature) else { return false };
                 *self.find_or_add(slot.s_type, slot.size).flag(slot) = vk::TRUE;
-                feature.extension().is_none_or(|extension| self.turn_on(support, extension))
-            }),
+                if let Some(extension) = feature.extension() {
+                    self.turn_on(support, extension);
+                }
+                true
+            }
             Requirement::AnyOf(choices) => {
+                // Not `any`, which would turn on only the first.
                 choices.iter().filter(|&&choice| self.require(support, choice)).count() > 0
             }
             Requirement::SubgroupOperations(bits) => {
@@ -145,9 +154,10 @@ impl DeviceFeatures {
         }
     }
 
-    fn turn_on(&mut self, support: &Support<'_>, extension: &'static DeviceExtension) -> bool {
+    /// Turns on `extension` and those that it builds on, which the device is known to have.
+    fn turn_on(&mut self, support: &Support<'_>, extension: &'static DeviceExtension) {
         if support.is_core(extension.core_version()) {
-            return true;
+            return;
         }
         self.add_extension(extension.name_c_str());
         // Beside Vulkan 1.2's structure, this extension is only allowed with these two features.
@@ -155,7 +165,9 @@ impl DeviceFeatures {
             self.require(support, core_feature("shaderOutputViewportIndex", 2));
             self.require(support, core_feature("shaderOutputLayer", 2));
         }
-        extension.dependencies().iter().all(|dependency| self.turn_on(support, dependency))
+        for dependency in extension.dependencies() {
+            self.turn_on(support, dependency);
+        }
     }
 
     fn find_or_add(&mut self, s_type: vk::StructureType, size: usize) -> &mut Structure {

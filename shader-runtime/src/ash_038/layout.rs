@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use ash::vk;
 
 use super::set_layout::{count, descriptor_type, find};
-use super::writes::is_fixed;
+use super::writes::is_immutable_sampler;
 use super::{Ash, DescriptorWrites, Error, LayoutOptions, SetLayoutInfo, pool_sizes};
 use crate::{Binding, DescriptorSet, Layout, OwnedLayout, PushConstants, SetLayout};
 
@@ -164,7 +164,7 @@ impl PipelineLayout {
     ) -> Result<AllocatedSet, Error> {
         let layout = self.set(S::LAYOUT.number())?;
         let writes = DescriptorWrites::new(layout, contents)?;
-        for binding in layout.bindings().iter().filter(|binding| !is_fixed(binding)) {
+        for binding in layout.bindings().iter().filter(|binding| !is_immutable_sampler(binding)) {
             let found =
                 writes.count_of(binding).ok_or(Error::MissingField { binding: binding.name() })?;
             let expected = count(binding)?;

@@ -65,8 +65,8 @@ fn is_named(field: &str, name: &str) -> bool {
 
 /// Where `feature` belongs in Vulkan `version`.
 ///
-/// A chain may not hold both a version's structure and one that it gathers, so the first is used
-/// wherever it exists. That for 1.1 came with 1.2.
+/// A chain may not hold both a version's structure and one that it gathers, so the version's is
+/// used wherever it exists. Even the one for 1.1's features exists only from 1.2 on.
 pub(super) fn feature(feature: DeviceFeature, version: (u32, u32)) -> Option<Slot> {
     let extension = feature.extension().map_or("", |extension| extension.name());
     let mut rows = FEATURES.iter().copied().flatten();

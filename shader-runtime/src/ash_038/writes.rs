@@ -79,12 +79,13 @@ impl DescriptorWrites {
 }
 
 /// Whether the layout holds all there is to `binding`, so that it may not be written.
-pub(super) fn is_fixed(binding: &Binding) -> bool {
+pub(super) fn is_immutable_sampler(binding: &Binding) -> bool {
     binding.kind() == DescriptorKind::Sampler && binding.has_immutable_sampler()
 }
 
 struct Collector<'a> {
     layout: SetLayout<'a>,
+    /// `None` for a field that is not to be written.
     fields: Vec<Result<Option<Field>, Error>>,
 }
 
@@ -92,7 +93,9 @@ impl Collector<'_> {
     /// Adds the field for `declared`, which holds `len` descriptors of `kind`.
     fn add(
         &mut self,
-        (declared, kind, len): (&Binding, DescriptorKind, usize),
+        declared: &Binding,
+        kind: DescriptorKind,
+        len: usize,
         items: impl FnOnce(&Binding) -> Result<Items, Error>,
     ) {
         let field = find(self.layout, declared).and_then(|binding| {
@@ -103,7 +106,7 @@ impl Collector<'_> {
             if !fits {
                 return Err(Error::NotInLayout { binding: declared.name() });
             }
-            if is_fixed(binding) {
+            if is_immutable_sampler(binding) {
                 return Ok(None);
             }
             // One stage may declare less of an array than the pipeline has.
@@ -119,7 +122,7 @@ impl Collector<'_> {
     }
 
     fn buffers<T>(&mut self, declared: &Binding, items: &[Buffer<T>]) {
-        self.add((declared, declared.kind(), items.len()), |binding| {
+        self.add(declared, declared.kind(), items.len(), |binding| {
             let infos = items.iter().map(|buffer| buffer_info(binding, buffer));
             infos.collect::<Result<_, _>>().map(Items::Buffers)
         });
@@ -130,11 +133,11 @@ impl Collector<'_> {
         T: Copy + Into<vk::DescriptorImageInfo>,
     {
         let infos = items.iter().map(|&image| image.into());
-        self.add((declared, kind, items.len()), |_| Ok(Items::Images(infos.collect())));
+        self.add(declared, kind, items.len(), |_| Ok(Items::Images(infos.collect())));
     }
 
     fn views(&mut self, declared: &Binding, items: &[vk::BufferView]) {
-        self.add((declared, declared.kind(), items.len()), |_| Ok(Items::Views(items.into())));
+        self.add(declared, declared.kind(), items.len(), |_| Ok(Items::Views(items.into())));
     }
 }
 
@@ -200,7 +203,7 @@ impl<'s> Visitor<'s, Ash> for Collector<'_> {
         binding: &'static Binding,
         items: &'s [vk::AccelerationStructureKHR],
     ) {
-        self.add((binding, binding.kind(), items.len()), |_| {
+        self.add(binding, binding.kind(), items.len(), |_| {
             let handles = items.to_vec();
             let info = vk::WriteDescriptorSetAccelerationStructureKHR {
                 acceleration_structure_count: handles.len() as u32,

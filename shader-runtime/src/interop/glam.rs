@@ -1,4 +1,6 @@
-//! glam's matrices and affine transforms.
+//! glam's matrices, affine transforms and vectors.
+
+use crate::{Scalar, VertexData};
 
 macro_rules! convert_all {
     ($($name:ident: $scalar:ty, $columns:tt, $rows:tt;)*) => {
@@ -24,3 +26,16 @@ convert_all! {
     DAffine2: f64, 3, 2;
     DAffine3: f64, 4, 3;
 }
+
+macro_rules! vertex_data {
+    ($scalar:ident: $($name:ident)*) => {
+        $(impl VertexData for glam::$name {
+            const SCALAR: Scalar = Scalar::$scalar;
+        })*
+    };
+}
+
+vertex_data!(F32: Vec2 Vec3 Vec4 Quat Mat2 Mat3 Mat4);
+vertex_data!(F64: DVec2 DVec3 DVec4 DMat2 DMat3 DMat4);
+vertex_data!(I32: IVec2 IVec3 IVec4);
+vertex_data!(U32: UVec2 UVec3 UVec4);

@@ -3,8 +3,10 @@
 use alloc::vec::Vec;
 
 use super::{Requirement, of_capability, table};
+use crate::spirv::instructions;
 use crate::{DescriptorKind, Shader};
 
+// Opcodes.
 const EXECUTION_MODE: u32 = 16;
 const TYPE_INT: u32 = 21;
 const TYPE_FLOAT: u32 = 22;
@@ -21,6 +23,7 @@ const EXECUTION_MODE_ID: u32 = 331;
 const FIRST_SUBGROUP_OPERATION: u32 = 333;
 const LAST_SUBGROUP_OPERATION: u32 = 366;
 
+// Decorations, execution modes and a storage class.
 const BINDING: u32 = 33;
 const DESCRIPTOR_SET: u32 = 34;
 const LOCAL_SIZE_ID: u32 = 38;
@@ -37,16 +40,6 @@ const FLOAT_CONTROLS: [[&str; 3]; 5] = by_width!(
     "shaderDenormPreserveFloat" "shaderDenormFlushToZeroFloat"
     "shaderSignedZeroInfNanPreserveFloat" "shaderRoundingModeRTEFloat" "shaderRoundingModeRTZFloat"
 );
-
-/// Each opcode with its operands.
-fn instructions(module: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
-    let mut rest = module.get(5..).unwrap_or_default();
-    core::iter::from_fn(move || {
-        let (instruction, after) = rest.split_at_checked((*rest.first()? >> 16) as usize)?;
-        rest = after;
-        instruction.split_first().map(|(first, operands)| (first & 0xffff, operands))
-    })
-}
 
 pub(super) fn scan(shader: &Shader, all: &mut Vec<Requirement>) {
     let (mut extended_types, mut constants) = (Vec::new(), Vec::new());
@@ -88,6 +81,7 @@ pub(super) fn scan(shader: &Shader, all: &mut Vec<Requirement>) {
     }
 }
 
+/// The needs of the capability `..ArrayDynamicIndexing` for `kind`.
 fn dynamic_indexing(kind: DescriptorKind) -> Option<&'static [Requirement]> {
     use DescriptorKind::*;
     let capability = match kind {

@@ -173,20 +173,6 @@ macro_rules! vertex_data {
 vertex_data!(i8 => I8, u8 => U8, i16 => I16, u16 => U16, i32 => I32, u32 => U32);
 vertex_data!(i64 => I64, u64 => U64, F16 => F16, f32 => F32, f64 => F64);
 
-#[cfg(feature = "glam-034")]
-mod glam_data {
-    use glam::*;
-
-    use super::{Scalar, VertexData};
-
-    vertex_data!(Vec2 => F32, Vec3 => F32, Vec4 => F32, Quat => F32);
-    vertex_data!(Mat2 => F32, Mat3 => F32, Mat4 => F32);
-    vertex_data!(DVec2 => F64, DVec3 => F64, DVec4 => F64);
-    vertex_data!(DMat2 => F64, DMat3 => F64, DMat4 => F64);
-    vertex_data!(IVec2 => I32, IVec3 => I32, IVec4 => I32);
-    vertex_data!(UVec2 => U32, UVec3 => U32, UVec4 => U32);
-}
-
 impl<T: VertexData, const N: usize> VertexData for [T; N] {
     const SCALAR: Scalar = T::SCALAR;
 }

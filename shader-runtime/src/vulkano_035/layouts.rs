@@ -20,7 +20,8 @@ use crate::{Binding, Layout, SetLayout, Stages};
 /// Creates a pipeline layout and the layouts of its sets, the empty ones in between included.
 ///
 /// # Errors
-/// As [`set_layout_info`], if a binding has an immutable sampler, and vulkano's own.
+/// Those of [`set_layout_info`] and vulkano's own. A binding with an immutable sampler is one too:
+/// use [`pipeline_layout_with_samplers`].
 pub fn pipeline_layout<'a>(
     device: &Arc<Device>,
     layout: impl Into<Layout<'a>>,
@@ -31,7 +32,7 @@ pub fn pipeline_layout<'a>(
 /// As [`pipeline_layout`]. `sampler` is asked for each binding that has an immutable one.
 ///
 /// # Errors
-/// As [`set_layout_info`], if `sampler` gives none, and vulkano's own.
+/// Those of [`set_layout_info`] and vulkano's own, and if `sampler` gives `None`.
 pub fn pipeline_layout_with_samplers<'a>(
     device: &Arc<Device>,
     layout: impl Into<Layout<'a>>,

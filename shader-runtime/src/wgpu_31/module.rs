@@ -4,6 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::Error;
+use crate::spirv::instructions;
 use crate::{Shader, SpecValue, Specialize};
 
 const OP_SOURCE_EXTENSION: u32 = 4;
@@ -39,14 +40,7 @@ pub fn module_descriptor_from<'a>(
 
 /// The opcode and operands of each instruction before the first function.
 pub(super) fn declarations(words: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
-    let mut rest = words.get(5..).unwrap_or_default();
-    let instructions = core::iter::from_fn(move || {
-        let first = *rest.first()?;
-        let (instruction, after) = rest.split_at_checked((first >> 16) as usize)?;
-        rest = after;
-        Some((first & 0xffff, instruction.get(1..)?))
-    });
-    instructions.take_while(|&(op, _)| op != OP_FUNCTION)
+    instructions(words).take_while(|&(op, _)| op != OP_FUNCTION)
 }
 
 /// Whether the literal string in `words` is `text`.
