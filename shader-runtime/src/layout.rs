@@ -28,6 +28,8 @@ impl PushConstantRange {
 }
 
 /// A generated `Push` struct, which covers exactly its shader's range.
+///
+/// Implement it for a type of your own that the `types` setting puts in that struct's place.
 pub trait PushConstants: Pod {
     /// Where that range starts.
     const OFFSET: u32;

@@ -65,7 +65,7 @@ pub use memory::{
     address::DeviceAddress,
     half::F16,
     matrix::{ColumnMajor, RowMajor},
-    padded::{Padded, Padding, TrimmedArray, Unaligned},
+    padded::{Padded, TrimmedArray, Unaligned},
     view::{RuntimeArray, ViewError, view, view_mut},
 };
 #[cfg(feature = "alloc")]
@@ -112,7 +112,7 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use crate::interop::serde::{Each, Whole};
     pub use crate::layout::{layout, pipeline, push_range, set};
-    pub use crate::memory::zeroed;
+    pub use crate::memory::{padded::Padding, zeroed};
     pub use crate::pod_struct::{Field, checked, debug, equal, field, padding};
     pub use crate::recipe::Recipe;
     pub use crate::shader::{Info, Words, info, shader};

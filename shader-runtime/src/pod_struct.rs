@@ -32,7 +32,7 @@ macro_rules! __pod_struct {
             $(
                 $(#$attribute)*
                 $(pub $field: $type)?
-                $(#[doc(hidden)] pub $pad: $crate::Padding<$bytes>)?,
+                $(#[doc(hidden)] pub $pad: $crate::__private::Padding<$bytes>)?,
             )*
         }
 
@@ -50,7 +50,7 @@ macro_rules! __pod_struct {
         impl $name {
             /// Takes every member in the order of their offsets, and zeroes the padding.
             pub const fn new($($($field: $type,)?)*) -> Self {
-                Self { $($($field)? $($pad: $crate::Padding::new())?,)* }
+                Self { $($($field)? $($pad: $crate::__private::Padding::new())?,)* }
             }
         }
 

@@ -30,11 +30,13 @@ pub trait Resources {
     type InputAttachment;
     /// A ray-tracing acceleration structure.
     type AccelerationStructure;
-    /// Any other [`DescriptorKind`](crate::DescriptorKind).
+    /// Any other [`DescriptorKind`](crate::DescriptorKind), those of later releases included.
     type Other;
 }
 
 /// A generated `Set0`, `Set1` and so on, which has one field for each binding.
+///
+/// Do not implement it yourself: it may gain required items in any release.
 pub trait DescriptorSet<R: Resources> {
     /// The set's number and bindings.
     const LAYOUT: SetLayout<'static>;

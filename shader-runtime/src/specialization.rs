@@ -133,6 +133,8 @@ impl PartialEq for SpecConstant {
 }
 
 /// Values for a shader's specialization constants: a generated `Specialization`, or `()` for none.
+///
+/// Do not implement it yourself: it may gain required items in any release.
 pub trait Specialize {
     /// The constants by id, which are also the map entries for [`Self::data`].
     const CONSTANTS: &'static [SpecConstant];

@@ -11,6 +11,7 @@ use super::zeroed;
 /// `N` bytes that no shader reads. All paddings are equal.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
+#[doc(hidden)]
 pub struct Padding<const N: usize>([u8; N]);
 
 // SAFETY: it is an array of bytes.

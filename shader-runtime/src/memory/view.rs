@@ -76,6 +76,8 @@ pub fn boxed<T: Pod>() -> alloc::boxed::Box<T> {
 /// A block that ends with a runtime-sized array.
 ///
 /// The struct itself is the header: whatever comes before the array, which may be nothing.
+///
+/// Do not implement it yourself: it may gain required items in any release.
 pub trait RuntimeArray: Pod {
     /// One element, with its padding.
     type Element: Pod;
