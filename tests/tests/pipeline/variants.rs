@@ -44,6 +44,13 @@ fn the_usual_ways_of_testing_an_axis_all_tell_its_values_apart() {
 }
 
 #[test]
+fn words_that_two_axes_share_rise_in_both() {
+    let settings = "variants = { Q = ['LOW', 'MID', 'HIGH'], S = ['LOW', 'HIGH'] }";
+    let lines = "#if Q > LOW && S > LOW\n#define W 2\n#else\n#define W 1\n#endif";
+    assert_eq!(widths(settings, lines), [1, 1, 1, 2, 1, 2]);
+}
+
+#[test]
 fn a_word_with_no_number_beside_one_with_its_own_is_refused() {
     let project = package("variants = { Q = ['NONE', 'PCF'] }");
     project.write("shaders/a.comp", shader("#define NONE 2\n#if Q == PCF\n#endif", "1"));
