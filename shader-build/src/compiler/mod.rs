@@ -220,16 +220,21 @@ impl Compilers {
         self.pool.is_warm(table)
     }
 
-    /// Kills the workers, busy or not, and starts no more. Calls that are under way fail at once.
+    /// Kills all compilers, busy or not, and starts no more. Calls that are under way fail at once.
     #[cfg(feature = "watch")]
     pub fn shut_down(&self) {
         self.pool.shut_down();
+        self.installed.shut_down();
     }
 }
 
 fn no_entry_point(job: &Job) -> Diagnostic {
     Diagnostic::error(format!("there is no entry point `{}`", job.entry_name()))
         .with_help("name the function in a rule: `entry-points = { ps_main = \"fragment\" }`")
+}
+
+fn stopped() -> Diagnostic {
+    Diagnostic::error("the compiler was stopped")
 }
 
 fn timed_out(compiler: &str, limit: std::time::Duration) -> Diagnostic {

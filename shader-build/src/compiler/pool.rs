@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use shader_worker::{Executable, Failure, Header, Limits, Reply, Request, Worker};
 
-use super::SymbolTable;
+use super::{SymbolTable, stopped};
 use crate::{Diagnostic, limits, lock};
 
 /// glslang leaks on some errors, so a worker that serves a long session is retired now and then.
@@ -108,10 +108,6 @@ impl Pool {
         state.idle.clear();
         state.busy.values().for_each(|kill| kill());
     }
-}
-
-fn stopped() -> Diagnostic {
-    Diagnostic::error("the compiler was stopped")
 }
 
 fn describe(failure: &Failure, time_limit: Duration) -> Diagnostic {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime};
 
 use super::process::{self, Folder};
@@ -100,7 +101,12 @@ pub(super) struct Programs {
 
 impl Programs {
     /// Asks again when the file has changed: an editor keeps a macro's process for days.
-    pub fn version(&self, compiler: Compiler, program: &Path) -> Result<String, Diagnostic> {
+    pub fn version(
+        &self,
+        compiler: Compiler,
+        program: &Path,
+        stop: &AtomicBool,
+    ) -> Result<String, Diagnostic> {
         let metadata =
             program.metadata().map_err(|error| files::io_error("read", program, &error))?;
         let stamp = (metadata.len(), metadata.modified().ok());
@@ -110,16 +116,17 @@ impl Programs {
         if let Some((_, version)) = versions.get(&key).filter(|(known, _)| *known == stamp) {
             return Ok(version.clone());
         }
-        let version = ask(compiler, program)?;
+        let version = ask(compiler, program, stop)?;
         versions.insert(key, (stamp, version.clone()));
         Ok(version)
     }
 }
 
-fn ask(compiler: Compiler, program: &Path) -> Result<String, Diagnostic> {
+fn ask(compiler: Compiler, program: &Path, stop: &AtomicBool) -> Result<String, Diagnostic> {
     let flag = if compiler == Compiler::Slangc { "-v" } else { "--version" };
     let limit = Duration::from_secs(limits::COMPILE_SECONDS);
-    let finished = process::run(compiler.word(), program, &[flag.into()], &Folder::new()?, limit)?;
+    let finished =
+        process::run(compiler.word(), program, &[flag.into()], &Folder::new()?, limit, stop)?;
     let said = format!("{}\n{}", finished.stdout, finished.stderr);
     if !finished.status.success() || said.trim().is_empty() {
         let error = Diagnostic::error(format!("`{} {flag}` gives no version", program.display()));
@@ -156,7 +163,7 @@ mod tests {
             install(version);
             for _ in 0..2 {
                 assert_eq!(
-                    programs.version(Compiler::Glslc, &program),
+                    programs.version(Compiler::Glslc, &program, &AtomicBool::new(false)),
                     Ok(format!("lib.so {version}"))
                 );
             }

@@ -10,6 +10,8 @@ mod output;
 mod process;
 mod staging;
 
+use std::sync::atomic::AtomicBool;
+
 use self::arguments::{DEPENDENCIES, OUTPUT, PRESERVE_BINDINGS, PRESERVE_PARAMS, Step};
 use self::find::Programs;
 use self::process::Finished;
@@ -30,6 +32,8 @@ const NO_ENTRY_POINT: &[&str] = &[
 #[derive(Default)]
 pub(super) struct Installed {
     programs: Programs,
+    /// Set to kill the compilers that are running.
+    stop: AtomicBool,
 }
 
 impl Installed {
@@ -44,7 +48,7 @@ impl Installed {
         Ok(format!(
             " {} {}",
             options.compiler.word(),
-            self.programs.version(options.compiler, &program)?
+            self.programs.version(options.compiler, &program, &self.stop)?
         ))
     }
 
@@ -58,7 +62,7 @@ impl Installed {
             invocation.job.options.language,
             includes,
         )?;
-        preprocess(invocation, &staged)
+        preprocess(invocation, &staged, &self.stop)
     }
 
     pub fn compile(
@@ -68,7 +72,7 @@ impl Installed {
     ) -> Result<Raw, Vec<Diagnostic>> {
         let (job, name) = (invocation.job, invocation.job.options.compiler.word());
         let staged = Staged::new(job.options.compiler, job.options.language, includes)?;
-        let (_, warnings) = run(invocation, &staged, Step::Compile)?;
+        let (_, warnings) = run(invocation, &staged, Step::Compile, &self.stop)?;
         // DXC lists its inputs only instead of compiling. It has no `import`, so staging sees them all.
         if job.options.compiler != Compiler::Dxc {
             staged.check_dependencies(&String::from_utf8_lossy(
@@ -77,14 +81,25 @@ impl Installed {
         }
         let words = spirv::words_from_bytes(&staged.folder.read(name, OUTPUT)?)?;
         let words = output::finish(&words, job, &staged)?;
-        let preprocessed =
-            invocation.wants_preprocessed.then(|| preprocess(invocation, &staged)).transpose()?;
+        let preprocessed = invocation
+            .wants_preprocessed
+            .then(|| preprocess(invocation, &staged, &self.stop))
+            .transpose()?;
         Ok(Raw { words, preprocessed, warnings })
+    }
+
+    #[cfg(feature = "watch")]
+    pub fn shut_down(&self) {
+        self.stop.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 }
 
-fn preprocess(invocation: &Invocation, staged: &Staged) -> Result<String, Vec<Diagnostic>> {
-    let (finished, _) = run(invocation, staged, Step::Preprocess)?;
+fn preprocess(
+    invocation: &Invocation,
+    staged: &Staged,
+    stop: &AtomicBool,
+) -> Result<String, Vec<Diagnostic>> {
+    let (finished, _) = run(invocation, staged, Step::Preprocess, stop)?;
     Ok(match invocation.job.options.compiler {
         Compiler::Dxc => {
             String::from_utf8_lossy(&staged.folder.read("dxc", arguments::PREPROCESSED)?)
@@ -99,13 +114,14 @@ fn run(
     invocation: &Invocation,
     staged: &Staged,
     step: Step,
+    stop: &AtomicBool,
 ) -> Result<(Finished, Vec<Diagnostic>), Vec<Diagnostic>> {
     let job = invocation.job;
     let (compiler, name) = (job.options.compiler, job.options.compiler.word());
     let program = find::program(compiler, &mut Inputs::default())?;
     let mut arguments = arguments::of(invocation, staged, step)?;
     let run = |arguments: &[String]| {
-        process::run(name, &program, arguments, &staged.folder, job.time_limit())
+        process::run(name, &program, arguments, &staged.folder, job.time_limit(), stop)
     };
     let mut finished = run(&arguments)?;
     // Unused resources are worth less than a module.

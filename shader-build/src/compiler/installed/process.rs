@@ -5,9 +5,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::compiler::timed_out;
+use crate::compiler::{stopped, timed_out};
 use crate::{Diagnostic, files, limits};
 
 /// Files and not pipes: nothing blocks on them, even if a wrapper script leaves a child behind.
@@ -66,12 +67,14 @@ pub(super) struct Finished {
     pub stderr: String,
 }
 
+/// The program is killed when it passes a limit, or when `stop` is set.
 pub(super) fn run(
     name: &str,
     program: &Path,
     arguments: &[String],
     folder: &Folder,
     limit: Duration,
+    stop: &AtomicBool,
 ) -> Result<Finished, Diagnostic> {
     let paths = STREAMS.map(|stream| folder.path.join(stream));
     let create =
@@ -81,7 +84,7 @@ pub(super) fn run(
     command.stdout(create(&paths[0])?).stderr(create(&paths[1])?);
     let spawned = shader_worker::hide_console(&mut command).spawn();
     let mut child = spawned.map_err(|error| files::io_error("run", program, &error))?;
-    let status = wait(name, &mut child, &paths, limit).inspect_err(|_| {
+    let status = wait(name, &mut child, &paths, limit, stop).inspect_err(|_| {
         _ = child.kill();
         _ = child.wait();
     })?;
@@ -96,6 +99,7 @@ fn wait(
     child: &mut Child,
     streams: &[PathBuf],
     limit: Duration,
+    stop: &AtomicBool,
 ) -> Result<ExitStatus, Diagnostic> {
     let start = Instant::now();
     loop {
@@ -104,6 +108,8 @@ fn wait(
             .map_err(|error| Diagnostic::error(format!("cannot wait for {name}: {error}")))?;
         if let Some(status) = ended {
             return Ok(status);
+        } else if stop.load(Ordering::Relaxed) {
+            return Err(stopped());
         } else if start.elapsed() > limit {
             return Err(timed_out(name, limit));
         } else if streams
@@ -117,7 +123,7 @@ fn wait(
                 "{name} took more than {} MiB of memory on this file",
                 limits::worker_memory_mib()
             ));
-            return Err(error.with_help("look for a macro or an array that grows without bound"));
+            return Err(error.with_help("look for a macro or an array that grows without bound, or raise SHADER_MEMORY_LIMIT_MB"));
         }
         // The wait adds at most a fiftieth to a compile.
         std::thread::sleep(
@@ -137,4 +143,17 @@ fn resident_mib(child: &Child) -> Option<u64> {
 
 fn too_much(name: &str) -> Diagnostic {
     Diagnostic::error(format!("{name} wrote more than {} MiB for this file", OUTPUT_BYTES >> 20))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_ends_when_it_is_stopped() {
+        let (folder, limit) = (Folder::new().unwrap(), Duration::from_secs(60));
+        let stop = AtomicBool::new(true);
+        let result = run("sleep", Path::new("sleep"), &["600".into()], &folder, limit, &stop);
+        assert_eq!(result.err(), Some(stopped()));
+    }
 }
