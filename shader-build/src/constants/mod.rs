@@ -109,7 +109,10 @@ impl Probe<'_, '_> {
             Ok(values) => values,
             Err(_) => {
                 let setting = self.first_that_compiles(&settings)?;
-                self.run_leniently(setting, &candidates)
+                let values = self.run_leniently(setting, &candidates);
+                // A compiler that was stopped meanwhile refuses all, and that must not be cached.
+                self.run(setting, &[])?;
+                values
             }
         };
         Ok(self.collect(&candidates, values))

@@ -194,3 +194,23 @@ fn an_error_in_a_header_has_its_file_and_line() {
     ];
     assert_errors(&errors(&project), &expected);
 }
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs glslc"]
+fn a_compiler_that_stops_working_loses_no_constant() {
+    // Its first failure is on all constants at once, and its second starts the search for `BAD`.
+    let script = "#!/bin/sh\n[ -e \"$0.second\" ] && exit 1\nglslc \"$@\" && exit\n\
+        [ -e \"$0.first\" ] && : > \"$0.second\"\n: > \"$0.first\"\nexit 1\n";
+    let header = "#define GOOD 1\n#define BAD absent(1)\n";
+    let project = project("compiler = 'glslc'\nconstants = ['a.glsl']", &[("a.glsl", header)]);
+    project.write("failing", script);
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(project.path("failing"), executable).unwrap();
+
+    let mut command = project.shader_command();
+    command.args(BUILD).env("SHADER_GLSLC", project.path("failing"));
+    shader_tests::Run::of(&mut command).failure().says("glslc refused this file");
+    build(&project).success();
+    assert_eq!(constants(&project), ["GOOD: i32 = 1"]);
+}
