@@ -93,3 +93,18 @@ fn push_constants_may_hold_pointers() {
     let reflection = reflect(&project("", &[("main.slang", source)]), "shaders/main.slang");
     assert_eq!(offsets(&reflection["push_constants"][0]["block"]), "items@0 points@8");
 }
+
+#[test]
+#[ignore = "needs slangc"]
+fn a_register_that_the_shifts_would_miss_is_refused() {
+    let source = |attribute: &str| {
+        format!(
+            "\n{attribute} RWStructuredBuffer<uint> result : register(u1);\n\
+             [numthreads(1, 1, 1)] void main() {{ result[0] = 1; }}"
+        )
+    };
+    let project = project("register-shifts = { u = 48 }", &[("main.slang", &source(""))]);
+    assert_errors(&errors(&project), &["main.slang:2 `register-shifts` does not apply"]);
+    project.write("shaders/main.slang", source("[[vk::binding(7)]]"));
+    assert_eq!(bindings(&reflect(&project, "shaders/main.slang")), ["result 0.7 storage_buffer"]);
+}

@@ -4,8 +4,14 @@ use crate::compiler::glslang_log::{self, shorten};
 use crate::options::CompileOptions;
 use crate::{Compiler, Diagnostic, Language, Severity, limits};
 
-/// slangc's warnings about how it would bind, and about capabilities that the profile does not list.
-const SLANG_NOISE: &[&str] = &["39001", "39029", "41012"];
+/// slangc's warning about a `register` without a `vk::binding`. It takes the number as it is.
+const SLANG_REGISTER: &str = "39029";
+/// The same, for a type that Direct3D lacks.
+const SLANG_VULKAN_REGISTER: &str = "39013";
+/// Its warning about resources on one binding. Those of HLSL have yet to be shifted.
+const SLANG_OVERLAP: &str = "39001";
+/// Its warning about capabilities that the profile does not list.
+const SLANG_PROFILE: &str = "41012";
 /// Loose globals are ordinary HLSL, and we place counters ourselves.
 const SLANG_HLSL_NOISE: &[&str] = &["implicitly a global shader parameter", "vk_counter_binding"];
 /// Errors that say only that there were others.
@@ -16,7 +22,7 @@ pub(crate) fn parse(options: &CompileOptions, log: &str) -> Vec<Diagnostic> {
     let messages = match options.compiler {
         Compiler::Glslc => glslc(log),
         Compiler::Dxc => dxc(log),
-        _ => slangc(log, options.language),
+        _ => slangc(log, options),
     };
     let mut kept: Vec<Diagnostic> = Vec::new();
     for message in messages
@@ -68,21 +74,23 @@ impl<'a> Heading<'a> {
 
     /// Adds the message, or adds a note to the last one.
     fn add_to(&self, messages: &mut Vec<Diagnostic>) {
-        let place = place(self.place);
-        let Some(severity) = self.severity else {
-            let at = place.map_or(String::new(), |(file, line, _)| format!(" ({file}:{line})"));
-            let last = messages.last_mut().filter(|last| last.0.notes.len() < limits::MESSAGES);
-            return last
-                .into_iter()
-                .for_each(|last| last.0.notes.push(shorten(&format!("{}{at}", self.text))));
-        };
-        let mut message = Diagnostic::error(shorten(self.text));
-        message.0.severity = severity;
-        messages.push(
-            place.into_iter().fold(message, |message, (file, line, column)| {
-                message.in_file(file).at(line, column)
-            }),
-        );
+        if let Some(severity) = self.severity {
+            let mut message = Diagnostic::error(shorten(self.text));
+            message.0.severity = severity;
+            messages.push(self.locate(message));
+        } else if let Some(last) = messages.last_mut()
+            && last.0.notes.len() < limits::MESSAGES
+        {
+            let at = place(self.place).map(|(file, line, _)| format!(" ({file}:{line})"));
+            last.0.notes.push(shorten(&format!("{}{}", self.text, at.unwrap_or_default())));
+        }
+    }
+
+    fn locate(&self, message: Diagnostic) -> Diagnostic {
+        match place(self.place) {
+            Some((file, line, column)) => message.in_file(file).at(line, column),
+            None => message,
+        }
     }
 }
 
@@ -138,7 +146,7 @@ fn dxc(log: &str) -> Vec<Diagnostic> {
 
 /// Older versions print `file(line): error 1: text`. Newer ones print as rustc does, with the place
 /// on the next line and the fuller text beside the carets.
-fn slangc(log: &str, language: Language) -> Vec<Diagnostic> {
+fn slangc(log: &str, options: &CompileOptions) -> Vec<Diagnostic> {
     let mut headings: Vec<Heading> = Vec::new();
     let mut has_label = false;
     for line in log.lines() {
@@ -162,12 +170,21 @@ fn slangc(log: &str, language: Language) -> Vec<Diagnostic> {
             has_label = false;
         }
     }
+    let hlsl = options.language == Language::Hlsl;
+    let ignores_shifts = !hlsl && options.register_shifts != Default::default();
     let (mut messages, mut is_noise) = (Vec::new(), false);
     for heading in headings {
+        if ignores_shifts && matches!(heading.code, SLANG_REGISTER | SLANG_VULKAN_REGISTER) {
+            messages.push(heading.locate(unshifted_register()));
+            is_noise = true;
+            continue;
+        }
         if let Some(severity) = heading.severity {
-            let is_listed = SLANG_NOISE.contains(&heading.code)
-                || (language == Language::Hlsl
-                    && SLANG_HLSL_NOISE.iter().any(|text| heading.text.contains(text)));
+            let is_listed = match heading.code {
+                SLANG_REGISTER | SLANG_PROFILE => true,
+                SLANG_OVERLAP => hlsl,
+                _ => hlsl && SLANG_HLSL_NOISE.iter().any(|text| heading.text.contains(text)),
+            };
             is_noise = severity == Severity::Warning && is_listed;
         }
         if !is_noise {
@@ -175,6 +192,14 @@ fn slangc(log: &str, language: Language) -> Vec<Diagnostic> {
         }
     }
     messages
+}
+
+/// slangc numbers a Slang file's resources around its registers, so they cannot move afterwards.
+fn unshifted_register() -> Diagnostic {
+    Diagnostic::error("`register-shifts` does not apply to the registers of a Slang file")
+        .with_help(
+            "add `[[vk::binding(N)]]`, or set `register-shifts = {}` in a rule for this file",
+        )
 }
 
 #[cfg(test)]
@@ -206,7 +231,7 @@ mod tests {
                 m.0.notes
             )
         };
-        parse(&CompileOptions { compiler, ..Default::default() }, log)
+        parse(&CompileOptions { compiler, language: Language::Hlsl, ..Default::default() }, log)
             .into_iter()
             .map(summary)
             .collect()
@@ -241,6 +266,21 @@ mod tests {
             "Error :0:0 failed to load []",
         ];
         assert_eq!(read(Compiler::Slangc, SLANGC), expected);
+    }
+
+    #[test]
+    fn slang_hides_neither_an_overlap_nor_a_register_that_is_not_shifted() {
+        let log = "warning[E39029]: D3D register without Vulkan binding or shift\n --> a.slang:3:19\n\
+            warning[E39001]: explicit binding overlap\n --> a.slang:4:1\n";
+        let lines = |language, t| {
+            let mut options =
+                CompileOptions { compiler: Compiler::Slangc, language, ..Default::default() };
+            options.register_shifts.t = t;
+            parse(&options, log).iter().map(|it| (it.is_error(), it.line())).collect::<Vec<_>>()
+        };
+        assert_eq!(lines(Language::Hlsl, 16), []);
+        assert_eq!(lines(Language::Slang, 0), [(false, Some(4))]);
+        assert_eq!(lines(Language::Slang, 16), [(true, Some(3)), (false, Some(4))]);
     }
 
     #[test]
