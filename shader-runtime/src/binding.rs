@@ -31,6 +31,10 @@ pub enum DescriptorKind {
     Tensor,
     /// OpenGL's `atomic_uint`.
     AtomicCounter,
+    /// The weights of Qualcomm's weighted sampling.
+    SampleWeightImage,
+    /// An image in which Qualcomm's block matching searches.
+    BlockMatchImage,
 }
 
 /// The shape of an image.
@@ -132,6 +136,8 @@ impl Binding {
             DescriptorKind::InputAttachment => 10,
             DescriptorKind::AccelerationStructure => 1_000_150_000,
             DescriptorKind::Tensor => 1_000_460_000,
+            DescriptorKind::SampleWeightImage => 1_000_440_000,
+            DescriptorKind::BlockMatchImage => 1_000_440_001,
             DescriptorKind::AtomicCounter => return None,
             // The first eight are in Vulkan's order.
             kind => kind as i32,

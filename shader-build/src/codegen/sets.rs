@@ -110,7 +110,10 @@ fn resource_type(slot: &Slot) -> String {
         DescriptorKind::CombinedImageSampler if slot.hint.immutable_sampler => {
             "SampledImage".into()
         }
-        DescriptorKind::Tensor | DescriptorKind::AtomicCounter => "Other".into(),
+        DescriptorKind::Tensor
+        | DescriptorKind::AtomicCounter
+        | DescriptorKind::SampleWeightImage
+        | DescriptorKind::BlockMatchImage => "Other".into(),
         kind => format!("{kind:?}"),
     }
 }

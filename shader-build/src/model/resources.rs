@@ -29,6 +29,10 @@ pub enum DescriptorKind {
     Tensor,
     /// OpenGL's `atomic_uint`. Vulkan has none.
     AtomicCounter,
+    /// The weights of Qualcomm's weighted sampling.
+    SampleWeightImage,
+    /// An image in which Qualcomm's block matching searches.
+    BlockMatchImage,
 }
 
 impl DescriptorKind {
@@ -47,6 +51,8 @@ impl DescriptorKind {
             Self::AccelerationStructure => "acceleration_structure",
             Self::Tensor => "tensor",
             Self::AtomicCounter => "atomic_counter",
+            Self::SampleWeightImage => "sample_weight_image",
+            Self::BlockMatchImage => "block_match_image",
         }
     }
 

@@ -87,6 +87,12 @@ impl Reader<'_> {
                     (Dimension::Buffer, false) => DescriptorKind::UniformTexelBuffer,
                     (_, true) => DescriptorKind::StorageImage,
                     _ if op == Op::TypeSampledImage => DescriptorKind::CombinedImageSampler,
+                    _ if module.has(id, Decoration::WeightTextureQCOM) => {
+                        DescriptorKind::SampleWeightImage
+                    }
+                    _ if module.has(id, Decoration::BlockMatchTextureQCOM) => {
+                        DescriptorKind::BlockMatchImage
+                    }
                     _ => DescriptorKind::SampledImage,
                 }
             }

@@ -173,6 +173,21 @@ fn a_pointee_has_its_pointers_stride() {
 }
 
 #[test]
+fn qualcomms_images_have_kinds_of_their_own() {
+    let mut module = Assembler::new();
+    let image = module.declare(Op::TypeImage, &[], &[UINT, 1, 0, 0, 0, 1, 0]);
+    let marks = [Decoration::WeightTextureQCOM, Decoration::BlockMatchTextureQCOM];
+    for (binding, mark) in (0..).zip(marks) {
+        let id = module.variable(StorageClass::UniformConstant, image);
+        module.decorate(id, Decoration::Binding, binding);
+        module.annotations.extend(spirv::encode(Op::Decorate, &[id, mark as u32]));
+    }
+    let reflection = reflect(&module.words()).unwrap();
+    let kinds: Vec<_> = reflection.resources.iter().map(|it| it.kind.name()).collect();
+    assert_eq!(kinds, ["sample_weight_image", "block_match_image"]);
+}
+
+#[test]
 fn both_byte_orders_give_the_same_words() {
     let words = sample();
     for order in [u32::to_le_bytes, u32::to_be_bytes] {
