@@ -98,7 +98,11 @@ fn slot(
 
     let (origin, order) = if let Some(buffer) = names::counted_buffer(module.producer, &raw) {
         let buffer = find(buffer);
-        let stated = buffer.and_then(|buffer| buffer.counter_binding);
+        let stated = buffer.and_then(|buffer| buffer.counter_binding).transpose();
+        let stated = stated.map_err(|_| {
+            Diagnostic::error("`[[vk::counter_binding]]` needs a plain decimal number")
+                .about("counter_binding")
+        })?;
         binding = stated.unwrap_or(0);
         // As in DXC, the counter of a plain read-write buffer comes after all that is declared.
         let order =

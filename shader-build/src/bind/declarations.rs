@@ -27,11 +27,15 @@ pub struct Declaration {
     pub location: bool,
     /// The class of its `register(..)`.
     pub register: Option<Register>,
-    /// Its `[[vk::counter_binding(..)]]`.
-    pub counter_binding: Option<u32>,
+    /// The argument of its `[[vk::counter_binding(..)]]`.
+    pub counter_binding: Option<Result<u32, NoNumber>>,
     /// It is an append or consume buffer, whose counter is declared with it.
     pub has_counter: bool,
 }
+
+/// An argument that is not one decimal number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NoNumber;
 
 /// GLSL may use one block name once for each of these.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -206,9 +210,10 @@ impl<'s> Statement<'s> {
     fn read_attributes(&mut self, attributes: &[&str]) {
         for window in attributes.array_windows() {
             match *window {
-                ["binding", "(", _] => self.shared.binding = true,
-                ["counter_binding", "(", number] => {
-                    self.shared.counter_binding = number.parse().ok()
+                ["binding", "(", ..] => self.shared.binding = true,
+                ["counter_binding", "(", number, after] => {
+                    let number = number.parse().ok().filter(|_| after == ")");
+                    self.shared.counter_binding = Some(number.ok_or(NoNumber));
                 }
                 _ => {}
             }

@@ -104,8 +104,9 @@ fn members<'a>(mut body: &[&'a str]) -> Result<Members<'a>, Diagnostic> {
             ":" | "=" => is_named = true,
             "{" if name.is_none() => is_named = false,
             ";" | "," => {
+                // What follows a constant and a comma is a constant too.
+                is_named = *token == "," && name.is_none();
                 members.extend(name.take().map(|name| (name, asked.take())));
-                is_named = false;
             }
             word if is_identifier(word) && !is_named => name = Some(word),
             _ => {}
@@ -118,4 +119,16 @@ fn refusal(name: &str, why: &str) -> Diagnostic {
     Diagnostic::error(format!("`[[vk::offset]]` cannot be applied to `{name}`: {why}"))
         .about(name)
         .with_help(OTHER_COMPILERS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn constants_and_methods_are_no_members() {
+        let body = "static const int A = 1, B = 2; float f(int p) { return 1; } \
+            [[vk::offset(16)]] float x, y : SEMANTIC;";
+        assert_eq!(members(&tokens(body)), Ok(vec![("x", Some(16)), ("y", None)]));
+    }
 }

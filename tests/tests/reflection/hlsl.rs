@@ -221,3 +221,10 @@ fn an_array_with_a_location_takes_consecutive_ones() {
     assert_eq!(locations(&report(with_fog_at(4)), "inputs"), ["2 uvs[0]", "3 uvs[1]", "4 fog"]);
     with_fog_at(3).failure().says("share location 3");
 }
+
+#[test]
+fn a_counter_binding_that_is_an_expression_is_refused() {
+    let source = "[[vk::counter_binding(8 + 1)]] AppendStructuredBuffer<uint> list;\n\
+        float4 main() : SV_Target { list.Append(1); return 0; }";
+    run_source(FRAGMENT, source, &[]).failure().says("needs a plain decimal number");
+}
