@@ -48,6 +48,7 @@ mod reload;
 #[cfg(feature = "command")]
 mod report;
 mod settings;
+mod sorted;
 mod source;
 mod spirv;
 mod stage;

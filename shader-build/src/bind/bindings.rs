@@ -1,15 +1,12 @@
 //! Shifts registers, and gives a binding to each resource that has none.
 
-use std::collections::BTreeMap;
-
 use super::declarations::{Declaration, Declarations, Register, Storage};
 use super::numbers::{self, Taken};
 use super::{Patch, check};
-use crate::Diagnostic;
-use crate::model::DescriptorKind;
 use crate::options::{CompileOptions, Compiler, Language, RegisterShifts, Target};
 use crate::reflect::{Descriptor, Reader, names};
 use crate::spirv::{Decoration, Module};
+use crate::{Diagnostic, sorted};
 
 /// Where a resource's binding comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +36,7 @@ pub fn assign(
     patch: &mut Patch,
 ) -> Result<Vec<(u32, u32)>, Diagnostic> {
     let descriptors = reader.descriptors()?;
-    let sets: BTreeMap<String, u32> = (descriptors.iter())
+    let sets: Vec<(String, u32)> = (descriptors.iter())
         .filter_map(|item| Some((names::variable(&reader.module, item.id)?, item.set)))
         .collect();
     let mut slots = Vec::new();
@@ -47,26 +44,27 @@ pub fn assign(
         let raw = reader.module.name(descriptor.id).unwrap_or_default();
         // A counter belongs in its buffer's set, where glslang does not put it.
         let buffer = names::counted_buffer(reader.module.producer, &raw);
-        if let Some(&set) = buffer.and_then(|buffer| sets.get(buffer)) {
+        if let Some(&(_, set)) = buffer.and_then(|buffer| sets.iter().rfind(|it| it.0 == buffer)) {
             descriptor.set = set;
             patch.push((descriptor.id, Decoration::DescriptorSet, set));
         }
         slots.push(slot(&reader.module, descriptor, source, options)?);
     }
-    slots.sort_by(|a, b| (&a.order, &a.name).cmp(&(&b.order, &b.name)));
+    sorted::sort_by(&mut slots, |a, b| (&a.order, &a.name).cmp(&(&b.order, &b.name)));
     check_register_classes(&slots, options)?;
 
     let space =
         |slot: &Slot| numbers::space(options.target, slot.descriptor.set, slot.descriptor.kind);
     let width = |slot: &Slot| numbers::width(options.target, &slot.descriptor.count);
-    let mut taken: BTreeMap<u32, Taken> = BTreeMap::new();
+    let spaces = slots.iter().map(space).max().map_or(0, |last| last as usize + 1);
+    let mut taken = vec![Taken::default(); spaces];
     for slot in slots.iter().filter(|slot| slot.origin != Origin::Open) {
-        taken.entry(space(slot)).or_default().insert((slot.binding, width(slot)));
+        taken[space(slot) as usize].insert((slot.binding, width(slot)));
     }
     let mut chosen = Vec::new();
     for slot in &mut slots {
         if slot.origin == Origin::Open {
-            slot.binding = taken.entry(space(slot)).or_default().take_lowest(width(slot));
+            slot.binding = taken[space(slot) as usize].take_lowest(width(slot));
             chosen.push((space(slot), slot.binding));
         }
         // glslang gives no default set to a resource whose type is a `spirv_type`.
@@ -150,11 +148,16 @@ fn shift(shifts: RegisterShifts, class: Register) -> u32 {
 
 /// `t0` and `u0` may both be storage buffers, and in SPIR-V would look like aliases.
 fn check_register_classes(slots: &[Slot], options: &CompileOptions) -> Result<(), Diagnostic> {
-    let was_shifted = |origin| matches!(origin, Origin::Register(class) if shift(options.register_shifts, class) != 0);
-    let mut first: BTreeMap<(u32, u32, DescriptorKind), &Slot> = BTreeMap::new();
-    for slot in slots.iter().filter(|slot| slot.origin != Origin::Open) {
+    let was_shifted = |origin| match origin {
+        Origin::Register(class) => shift(options.register_shifts, class) != 0,
+        _ => false,
+    };
+    let place = |slot: &Slot| (slot.binding, slot.descriptor.set, slot.descriptor.kind);
+    let numbered = slots.iter().filter(|slot| slot.origin != Origin::Open);
+    for (index, slot) in numbered.clone().enumerate() {
         let Descriptor { set, kind, .. } = slot.descriptor;
-        let other = *first.entry((set, slot.binding, kind)).or_insert(slot);
+        let mut earlier = numbered.clone().take(index);
+        let Some(other) = earlier.find(|other| place(other) == place(slot)) else { continue };
         let collide = match (other.origin, slot.origin) {
             (Origin::Register(a), Origin::Register(b)) => a != b,
             (a, b) => was_shifted(a) || was_shifted(b),

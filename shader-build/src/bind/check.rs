@@ -62,7 +62,7 @@ pub fn collision(
     Diagnostic::error(message).about(sharers.last().map_or("", |sharer| sharer.0)).with_help(help)
 }
 
-/// glslang numbers HLSL's variables without regard to those that have `[[vk::location]]`.
+/// Compilers miss some: glslang numbers HLSL's variables without regard to `[[vk::location]]`.
 fn shared_location(
     entry: &EntryPoint,
     variables: &[Variable],
@@ -71,8 +71,8 @@ fn shared_location(
 ) -> Option<Diagnostic> {
     let mut owners = BTreeMap::new();
     for variable in variables {
-        for (location, component) in variable.slots() {
-            let key = (location, component, variable.index, variable.patch);
+        for slot @ (location, _) in variable.slots() {
+            let key = (slot, variable.index, variable.patch);
             let Some(other) = owners.insert(key, variable) else { continue };
             // GLSL lets vertex inputs of one type alias.
             if entry.stage == Stage::Vertex && side == "inputs" && !(other.used && variable.used) {

@@ -52,7 +52,7 @@ pub struct Declarations<'s> {
     pub tokens: Vec<&'s str>,
     globals: BTreeMap<(Storage, String), Declaration>,
     /// Names without their namespace, and parameters: whatever a global of the name outranks.
-    others: BTreeMap<&'s str, Declaration>,
+    others: BTreeMap<(Storage, String), Declaration>,
     count: usize,
     hlsl: bool,
 }
@@ -81,7 +81,8 @@ impl<'s> Declarations<'s> {
     /// The declaration of a variable, which a compiler may have made from part of it: `a[1].b`.
     pub fn find(&self, storage: Storage, name: &str) -> Option<Declaration> {
         let root = name.split(['.', '[']).next().unwrap_or(name);
-        self.globals.get(&(storage, root.into())).or_else(|| self.others.get(root)).copied()
+        let global = self.globals.get(&(storage, root.into()));
+        global.or_else(|| self.others.get(&(Storage::Other, root.into()))).copied()
     }
 
     /// Orders the variables that come from one declaration, by index and by member.
@@ -173,7 +174,7 @@ impl<'s> Declarations<'s> {
             old.register = old.register.or(new.register);
         };
         if parameter || !scopes.is_empty() {
-            self.others.entry(name).and_modify(merge).or_insert(new);
+            self.others.entry((Storage::Other, name.into())).and_modify(merge).or_insert(new);
         }
         if !parameter {
             let path: Vec<&str> = scopes.iter().flatten().copied().chain([name]).collect();

@@ -1,14 +1,12 @@
 //! Gives a location to each GLSL input, output and loose uniform that has none.
 
-use std::collections::BTreeMap;
-
 use super::declarations::{Declarations, Storage};
 use super::numbers::{Run, Taken};
 use super::{Automatic, Patch};
-use crate::Diagnostic;
 use crate::options::Target;
 use crate::reflect::Reader;
 use crate::spirv::{Decoration, Op, StorageClass};
+use crate::{Diagnostic, sorted};
 
 /// The variables that compete for one range of locations.
 #[derive(Default)]
@@ -20,7 +18,7 @@ struct Side {
 
 impl Side {
     fn assign(mut self, patch: &mut Patch) -> Vec<Run> {
-        self.open.sort_unstable();
+        sorted::sort_by(&mut self.open, Ord::cmp);
         let place = |&(_, id, count): &(usize, u32, u32)| {
             let location = self.taken.take_lowest(count);
             patch.push((id, Decoration::Location, location));
@@ -71,7 +69,15 @@ pub fn assign(
 /// glslang makes a variable of each element of an array in an HLSL struct, and gives every one
 /// the `[[vk::location]]` of the whole.
 pub fn spread_elements(reader: &Reader, patch: &mut Patch) -> Result<(), Diagnostic> {
-    let mut arrays: BTreeMap<_, Vec<(Vec<u32>, u32, u32)>> = BTreeMap::new();
+    #[derive(PartialEq, Eq, PartialOrd, Ord)]
+    struct Element {
+        /// The array's storage class, name and location.
+        array: (u32, String, u32),
+        indices: Vec<u32>,
+        id: u32,
+        locations: u32,
+    }
+    let mut elements = Vec::new();
     for entry in reader.entries()? {
         for &global in &entry.interface {
             let name = reader.module.name(global.id).unwrap_or_default();
@@ -79,16 +85,22 @@ pub fn spread_elements(reader: &Reader, patch: &mut Patch) -> Result<(), Diagnos
             let indices = indices.split(['[', ']']).filter(|index| !index.is_empty());
             let Ok(indices) = indices.map(str::parse).collect() else { continue };
             if let [element] = &reader.flatten(global, entry.stage)?.variables[..] {
-                let key = (global.class as u32, array.to_owned(), element.location);
-                arrays.entry(key).or_default().push((indices, global.id, element.locations()));
+                let array = (global.class as u32, array.to_owned(), element.location);
+                elements.push(Element {
+                    array,
+                    indices,
+                    id: global.id,
+                    locations: element.locations(),
+                });
             }
         }
     }
-    for ((.., mut location), mut elements) in arrays.into_iter().filter(|it| it.1.len() > 1) {
-        elements.sort();
-        for (_, id, count) in elements {
-            patch.push((id, Decoration::Location, location));
-            location += count;
+    sorted::sort_by(&mut elements, Ord::cmp);
+    for array in elements.chunk_by(|a, b| a.array == b.array).filter(|array| array.len() > 1) {
+        let (.., mut location) = array[0].array;
+        for element in array {
+            patch.push((element.id, Decoration::Location, location));
+            location += element.locations;
         }
     }
     Ok(())

@@ -1,9 +1,8 @@
 //! Keeps track of the binding numbers and locations that are taken.
 
-use std::collections::BTreeSet;
-
 use crate::model::{DescriptorKind, Length};
 use crate::options::Target;
+use crate::sorted;
 
 /// Consecutive numbers: the first, and how many.
 pub type Run = (u32, u32);
@@ -15,11 +14,11 @@ pub fn overlap(a: Run, b: Run) -> bool {
 
 /// The runs that are in use in one set, or on one side of a stage.
 #[derive(Clone, Default)]
-pub struct Taken(BTreeSet<Run>);
+pub struct Taken(Vec<Run>);
 
 impl Taken {
     pub fn insert(&mut self, run: Run) {
-        self.0.insert(run);
+        sorted::insert(&mut self.0, run);
     }
 
     /// Takes the lowest `count` consecutive numbers that are free, and returns the first.
@@ -32,12 +31,6 @@ impl Taken {
         }
         self.insert((first, count));
         first
-    }
-}
-
-impl FromIterator<Run> for Taken {
-    fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
-        Self(runs.into_iter().collect())
     }
 }
 

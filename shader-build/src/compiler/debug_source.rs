@@ -2,7 +2,7 @@
 //!
 //! A compiler would store the spliced or rewritten text that it was given.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use spirv_enums::SourceLanguage;
 
@@ -17,7 +17,7 @@ const BOUND: usize = 3;
 /// Replaces the compiler's `OpSource`s with one for each of `sources`, which pairs names with texts.
 pub(super) fn embed(words: &mut Vec<u32>, sources: &[(String, &str)]) -> Result<(), Diagnostic> {
     let mut language = [SourceLanguage::Unknown as u32, 0];
-    let (mut strings, mut in_lines) = (Vec::new(), HashSet::new());
+    let (mut strings, mut in_lines) = (Vec::new(), BTreeSet::new());
     let mut out = words[..HEADER_WORDS].to_vec();
     // Where the strings end. `OpSource` must follow the one that it names.
     let mut end = HEADER_WORDS;

@@ -16,8 +16,8 @@ pub(super) fn of(
     job: &Job,
     includes: &mut Includes,
 ) -> Result<BTreeMap<String, String>, Diagnostic> {
-    let mut defines: BTreeMap<_, _> =
-        super::hlsl_types::aliases(&job.options).chain(job.options.defines.clone()).collect();
+    let mut defines = BTreeMap::new();
+    defines.extend(super::hlsl_types::aliases(&job.options).chain(job.options.defines.clone()));
     if job.variant.is_empty() {
         return Ok(defines);
     }

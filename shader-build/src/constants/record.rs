@@ -3,16 +3,14 @@
 //! The record is an empty compute shader in which each constant that has an `OpName` is one of the
 //! header's, in order. Every later version must read this.
 
-use std::collections::{BTreeSet, HashMap};
-
 use spirv_enums::{
     AddressingModel, Capability, ExecutionMode, ExecutionModel, MAGIC_NUMBER, MemoryModel,
 };
 
 use super::values::{SCALARS, Value, Values};
-use crate::Diagnostic;
 use crate::model::{Constant, Scalar};
 use crate::spirv::{self, Op, encode};
+use crate::{Diagnostic, sorted};
 
 const VERSION_1_0: u32 = 0x0001_0000;
 
@@ -36,9 +34,10 @@ pub(super) fn write(constants: &[Constant]) -> Vec<u32> {
         let id = declarations.constant(constant.scalar, &constant.components);
         names.extend(encode(Op::Name, &[vec![id], spirv::string_words(&constant.name)].concat()));
     }
-    let widths = constants.iter().filter_map(|constant| capability(constant.scalar));
-    let capabilities: BTreeSet<_> =
-        widths.chain([Capability::Shader]).map(|capability| capability as u32).collect();
+    let mut capabilities = vec![Capability::Shader as u32];
+    for width in constants.iter().filter_map(|constant| capability(constant.scalar)) {
+        sorted::insert(&mut capabilities, width as u32);
+    }
     [
         vec![MAGIC_NUMBER, VERSION_1_0, 0, declarations.last_id + 1, 0],
         capabilities
@@ -78,7 +77,8 @@ fn capability(scalar: Scalar) -> Option<Capability> {
 struct Declarations {
     words: Vec<u32>,
     last_id: u32,
-    types: HashMap<(Scalar, usize), u32>,
+    /// The id of each scalar or vector type, by its components and their number.
+    types: Vec<((Scalar, usize), u32)>,
 }
 
 impl Declarations {
@@ -89,7 +89,7 @@ impl Declarations {
     }
 
     fn ty(&mut self, scalar: Scalar, count: usize) -> u32 {
-        if let Some(id) = self.types.get(&(scalar, count)) {
+        if let Some((_, id)) = self.types.iter().find(|(ty, _)| *ty == (scalar, count)) {
             return *id;
         }
         let id = if count == 1 {
@@ -102,7 +102,7 @@ impl Declarations {
             let component = self.ty(scalar, 1);
             self.declare(Op::TypeVector, None, &[component, count as u32])
         };
-        self.types.insert((scalar, count), id);
+        self.types.push(((scalar, count), id));
         id
     }
 

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use crate::bind::Automatic;
 use crate::model::{EntryPoint, Reflection};
 use crate::options::{Target, Variant};
-use crate::{Diagnostic, Stage};
+use crate::{Diagnostic, Stage, sorted};
 
 /// The most combinations of variants in one pipeline.
 const MAX_COMBINATIONS: usize = 4096;
@@ -191,7 +191,7 @@ fn disagreements(members: &[Member], pipeline: &Linked) -> Vec<Diagnostic> {
     let mut found: Vec<(Diagnostic, Variant, bool)> = Vec::new();
     for combination in &pipeline.combinations {
         let mut ordered = combination.members.clone();
-        ordered.sort_by_key(|&index| members[index].stage());
+        sorted::sort_by_key(&mut ordered, |&index| members[index].stage());
         for (position, &second) in ordered.iter().enumerate() {
             for (earlier, &first) in ordered[..position].iter().enumerate() {
                 if !checked.insert((first, second)) {

@@ -3,7 +3,7 @@
 //! Each module was numbered on its own. Here one name gets one number, the lowest that is free in
 //! every pipeline in which the name occurs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::patch::{self, Moves, Space};
 use super::{Member, Pipeline};
@@ -11,7 +11,7 @@ use crate::bind::numbers::{self, Run, Taken};
 use crate::model::{Resource, Variable};
 use crate::reflect::names;
 use crate::spirv::Producer;
-use crate::{Diagnostic, Stage};
+use crate::{Diagnostic, Stage, sorted};
 
 /// Where numbers must not collide: a pipeline, the stage that writes them if they are locations
 /// between stages, and the kind of number.
@@ -32,7 +32,7 @@ pub fn renumber(members: &mut [Member], pipelines: &[Pipeline]) -> Result<(), Di
         return Ok(());
     }
     let mut order: Vec<usize> = (0..members.len()).collect();
-    order.sort_by_key(|&index| members[index].stage());
+    sorted::sort_by_key(&mut order, |&index| members[index].stage());
     let claims: Vec<Claim> =
         order.into_iter().flat_map(|index| claims(members, index, pipelines)).collect();
     let mut moves = vec![Moves::new(); members.len()];
@@ -49,35 +49,39 @@ pub fn renumber(members: &mut [Member], pipelines: &[Pipeline]) -> Result<(), Di
 
 /// The new first number of each automatic claim.
 fn solve(claims: &[Claim]) -> Vec<(&Claim, u32)> {
-    let mut used: BTreeMap<Scope, BTreeSet<(Run, &str)>> = BTreeMap::new();
+    // The numbers that are settled in each scope, in order, with their names.
+    let mut used: BTreeMap<Scope, Vec<(Run, &str)>> = BTreeMap::new();
     // The automatic claims of each name, in the order in which names first appear.
     let (mut groups, mut positions) = (Vec::<Vec<&Claim>>::new(), BTreeMap::new());
     for claim in claims {
         if claim.automatic {
             // An output and the input that reads it go together.
             let space = if claim.space == Space::Inputs { Space::Outputs } else { claim.space };
-            let position = *positions.entry((space, &claim.name)).or_insert(groups.len());
+            let position = *positions.entry((space, claim.name.clone())).or_insert(groups.len());
             groups.resize_with(groups.len().max(position + 1), Vec::new);
             groups[position].push(claim);
         } else {
             for &scope in &claim.scopes {
-                used.entry(scope).or_default().insert((claim.run, &claim.name));
+                sorted::insert(used.entry(scope).or_default(), (claim.run, &claim.name));
             }
         }
     }
-    let stated = |claim: &Claim, used: &BTreeMap<Scope, BTreeSet<(Run, &str)>>| {
+    let is_stated_elsewhere = |claim: &&Claim| {
         let mut runs = claim.scopes.iter().filter_map(|scope| used.get(scope)).flatten();
         runs.any(|(_, name)| *name == claim.name)
     };
     // Those that follow a stated number go first, so that its surroundings are still free.
-    groups.sort_by_cached_key(|group| !group.iter().any(|claim| stated(claim, &used)));
+    let (following, free): (Vec<_>, Vec<_>) =
+        groups.into_iter().partition(|group| group.iter().any(is_stated_elsewhere));
 
     let mut solution = Vec::new();
-    for group in groups {
+    for group in following.into_iter().chain(free) {
         let name = group[0].name.as_str();
         let count = group.iter().map(|claim| claim.run.1).max().unwrap_or(1);
-        let scopes: BTreeSet<Scope> =
-            group.iter().flat_map(|it| it.scopes.iter().copied()).collect();
+        let mut scopes = Vec::new();
+        for &scope in group.iter().flat_map(|claim| &claim.scopes) {
+            sorted::insert(&mut scopes, scope);
+        }
         let (namesakes, others): (Vec<(Run, &str)>, Vec<_>) = scopes
             .iter()
             .filter_map(|scope| used.get(scope))
@@ -86,10 +90,12 @@ fn solve(claims: &[Claim]) -> Vec<(&Claim, u32)> {
         let is_free =
             |&first: &u32| !others.iter().any(|it| numbers::overlap(it.0, (first, count)));
         let first = namesakes.iter().map(|(run, _)| run.0).find(is_free).unwrap_or_else(|| {
-            others.iter().chain(&namesakes).map(|it| it.0).collect::<Taken>().take_lowest(count)
+            let mut taken = Taken::default();
+            others.iter().chain(&namesakes).for_each(|it| taken.insert(it.0));
+            taken.take_lowest(count)
         });
         for scope in scopes {
-            used.entry(scope).or_default().insert(((first, count), name));
+            sorted::insert(used.entry(scope).or_default(), ((first, count), name));
         }
         solution.extend(group.into_iter().map(|claim| (claim, first)));
     }
@@ -144,16 +150,18 @@ fn claims(members: &[Member], index: usize, pipelines: &[Pipeline]) -> Vec<Claim
             add(space, name.into(), run, runs.iter().position(|&it| it == run), scopes.clone());
         }
     }
-    claims.sort_by_key(|(rank, _)| *rank);
+    sorted::sort_by_key(&mut claims, |(rank, _)| *rank);
 
     // Two declarations of one module are never the same thing, whatever their names.
-    let mut seen = BTreeSet::new();
+    let mut namesakes = BTreeMap::new();
     let claims =
         claims.into_iter().map(|(_, claim)| claim).filter(|claim| !claim.scopes.is_empty());
     let distinguish = |mut claim: Claim| {
-        while !seen.insert((claim.space, claim.name.clone())) && claim.automatic {
-            claim.name.push('\'');
+        let earlier = namesakes.entry((claim.space, claim.name.clone())).or_insert(0);
+        if claim.automatic {
+            claim.name += &"'".repeat(*earlier);
         }
+        *earlier += usize::from(claim.automatic || *earlier == 0);
         claim
     };
     claims.map(distinguish).collect()

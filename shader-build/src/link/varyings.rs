@@ -11,13 +11,14 @@ pub fn check(producer: &Member, consumer: &Member) -> Vec<Diagnostic> {
     let outputs = &producer.entry_point().outputs;
     let mut written = BTreeMap::new();
     for output in outputs {
-        written.extend(output.slots().map(|slot| ((slot, output.patch), output)));
+        written.extend(output.slots().map(|slot| ((slot, output.index, output.patch), output)));
     }
     let (from, to) = (producer.label(), consumer.label());
     let mut errors = Vec::new();
     for input in consumer.entry_point().inputs.iter().filter(|input| input.used) {
         let supplier = |slot| {
-            written.get(&(slot, input.patch)).or(written.get(&(slot, !input.patch))).copied()
+            let with = |patch| written.get(&(slot, input.index, patch)).copied();
+            with(input.patch).or(with(!input.patch))
         };
         let Some(slot) =
             input.slots().find(|&slot| supplier(slot).is_none_or(|it| !fits(it, input)))

@@ -1,13 +1,13 @@
 //! Reads entry points with their inputs and outputs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use spirv_enums::{BuiltIn, ExecutionMode, ExecutionModel};
 
 use super::{Reader, limits, names};
 use crate::model::{EntryPoint, Length, Scalar, Variable};
 use crate::spirv::{self, Decoration, Global, Op, StorageClass, malformed};
-use crate::{Diagnostic, Stage};
+use crate::{Diagnostic, Stage, sorted};
 
 /// An `OpEntryPoint`.
 pub struct Entry {
@@ -50,10 +50,10 @@ fn stage(model: u32) -> Result<Stage, Diagnostic> {
 impl Reader<'_> {
     /// The module's entry points.
     pub fn entries(&self) -> Result<Vec<Entry>, Diagnostic> {
-        let varying: BTreeMap<u32, Global> = (self.module.globals.iter())
-            .filter(|global| matches!(global.class, StorageClass::Input | StorageClass::Output))
-            .map(|&global| (global.id, global))
-            .collect();
+        let mut varying = self.module.globals.clone();
+        varying.retain(|global| matches!(global.class, StorageClass::Input | StorageClass::Output));
+        sorted::sort_by_key(&mut varying, |global| global.id);
+        let find = |id: &u32| Some(varying[varying.binary_search_by_key(id, |it| it.id).ok()?]);
         let mut entries = Vec::new();
         for entry in self.module.preamble.iter().filter(|entry| entry.op == Op::EntryPoint) {
             limits::ENTRY_POINTS.check(entries.len() + 1)?;
@@ -61,8 +61,10 @@ impl Reader<'_> {
             if name.is_empty() {
                 return Err(malformed("an entry point has no name"));
             }
-            let listed: BTreeSet<&u32> = listed.iter().collect();
-            let interface = listed.into_iter().filter_map(|id| varying.get(id).copied()).collect();
+            let mut listed = listed.to_vec();
+            listed.sort_unstable();
+            listed.dedup();
+            let interface = listed.iter().filter_map(find).collect();
             let (stage, function) = (stage(entry.operand(0)?)?, entry.operand(1)?);
             entries.push(Entry { name, stage, function, interface });
         }
@@ -93,7 +95,7 @@ impl Reader<'_> {
     ) -> Result<Vec<Variable>, Diagnostic> {
         let (mut all, mut locations) = (Vec::new(), 0u64);
         // HLSL's compilers make a variable of each member of a struct parameter: `input.uv`.
-        let mut parameters = BTreeSet::new();
+        let mut parameters = Vec::new();
         for &global in entry.interface.iter().filter(|global| global.class == class) {
             let Flattened { variables, located } = self.flatten(global, entry.stage)?;
             let Some(first) = variables.first() else { continue };
@@ -103,13 +105,14 @@ impl Reader<'_> {
                     .with_help("give it one, or set `auto-bind = true`"));
             }
             let name = names::variable(&self.module, global.id).unwrap_or_default();
-            parameters.insert(name.find('.').map(|dot| name[..=dot].to_owned()));
+            parameters.push(name.find('.').map(|dot| name[..=dot].to_owned()));
             locations += variables.iter().map(|item| u64::from(item.locations())).sum::<u64>();
             limits::LOCATIONS.check(locations)?;
             let used = used.contains(&global.id);
             all.extend(variables.into_iter().map(|variable| Variable { used, ..variable }));
         }
-        if let (1, Some(Some(parameter))) = (parameters.len(), parameters.first()) {
+        parameters.dedup();
+        if let [Some(parameter)] = &parameters[..] {
             for variable in all.iter_mut().filter(|item| item.name.len() > parameter.len()) {
                 variable.name.drain(..parameter.len());
             }

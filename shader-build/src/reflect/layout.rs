@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::names::{self, Wrapper};
 use super::{Reader, limits};
-use crate::Diagnostic;
 use crate::model::{Length, Matrix, Member, Reflection, Scalar, Struct, StructId, Type};
 use crate::spirv::{Decoration, Instruction, Op, Producer, StorageClass, malformed};
+use crate::{Diagnostic, sorted};
 
 /// The structs of a module, as far as they have been asked for.
 pub struct Layouts<'r, 'a> {
@@ -250,6 +250,7 @@ impl<'r, 'a> Layouts<'r, 'a> {
         if site.behind_pointer {
             // Not after the owner too: a chain of pointers has no depth limit.
             self.pointees.entry(id).or_insert_with(|| format!("{member}_target"));
+            // The SPIR-V id stands in for the index until `finish`.
             return Measured::new(Type::Struct(StructId(id as usize)), 0, 0);
         }
         self.structure(id, &name, site.struct_depth)
@@ -307,7 +308,7 @@ fn array(element: Measured, length: Length, stride: u32) -> Result<Measured, Dia
 fn check_overlap(owner: &str, members: &[Member], open_ended: &[bool]) -> Result<(), Diagnostic> {
     let mut placed: Vec<(&Member, bool)> = members.iter().zip(open_ended.iter().copied()).collect();
     placed.retain(|&(member, open_ended)| member.extent > 0 || open_ended);
-    placed.sort_by_key(|(member, _)| member.offset);
+    sorted::sort_by_key(&mut placed, |(member, _)| member.offset);
     for &[(first, open_ended), (second, _)] in placed.array_windows() {
         let end = first.offset + first.extent;
         if !open_ended && end <= second.offset {

@@ -17,12 +17,12 @@ pub use descriptors::Descriptor;
 use layout::Layouts;
 use usage::Usage;
 
-use crate::Diagnostic;
 use crate::model::{
     Capability, HeapVariable, Length, LooseUniform, PushConstants, Reflection, Resource,
     ShaderRecord, SpecConstant, StructId,
 };
 use crate::spirv::{self, Decoration, Global, Module, Op, Producer, StorageClass, malformed};
+use crate::{Diagnostic, sorted};
 
 /// Reflects a module in which every resource has its binding and every variable its location.
 pub fn reflect(words: &[u32]) -> Result<Reflection, Diagnostic> {
@@ -143,9 +143,10 @@ impl Variables<'_, '_> {
         let module = &self.reader.module;
         let mut descriptors = self.reader.descriptors()?;
         // A nameless struct is named after its first user, who must not depend on the code.
-        descriptors.sort_by_key(|descriptor| (descriptor.set, descriptor.binding));
-        let variable_names: BTreeSet<String> =
-            descriptors.iter().filter_map(|descriptor| module.name(descriptor.id)).collect();
+        sorted::sort_by_key(&mut descriptors, |descriptor| (descriptor.set, descriptor.binding));
+        let mut variable_names = BTreeSet::new();
+        variable_names
+            .extend(descriptors.iter().filter_map(|descriptor| module.name(descriptor.id)));
         for descriptor in descriptors {
             let Descriptor { id, set, kind, is_array, image, .. } = descriptor;
             let variable = names::variable(module, id);
@@ -259,7 +260,8 @@ impl Variables<'_, '_> {
             return Ok(());
         }
         let module = &self.reader.module;
-        let held: BTreeSet<u32> = module.globals.iter().map(|global| global.ty).collect();
+        let mut held = BTreeSet::new();
+        held.extend(module.globals.iter().map(|global| global.ty));
         for ty in module.declarations.iter().filter(|ty| ty.op == Op::TypeStruct) {
             let id = ty.operand(0)?;
             if (module.has(id, Decoration::Block) || module.has(id, Decoration::BufferBlock))

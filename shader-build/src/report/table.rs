@@ -1,9 +1,8 @@
 //! The report for people.
 
-use std::collections::BTreeMap;
-
 use super::{access, block_size};
 use crate::model::{EntryPoint, Length, Member, Reflection, Resource, Struct, Type, Variable};
+use crate::sorted;
 
 type Row = Vec<String>;
 
@@ -34,9 +33,8 @@ pub fn table(reflection: &Reflection) -> String {
         reflection.loose_uniforms.iter().map(|it| row![it.location, it.name, it.description]);
     text.section("uniforms", "location name type", uniforms);
 
-    let sizes = padded_sizes(reflection);
-    for (index, item) in reflection.structs.iter().enumerate() {
-        let size = sizes.get(&index).map_or(item.size, |&size| size.max(item.size));
+    for (item, padded) in reflection.structs.iter().zip(padded_sizes(reflection)) {
+        let size = item.size.max(padded);
         let title = format!("struct {} ({size} bytes)", item.name);
         text.section(&title, "offset size name type", layout(reflection, item, size));
     }
@@ -45,16 +43,19 @@ pub fn table(reflection: &Reflection) -> String {
     text.0
 }
 
-/// The sizes that structs have as uniform blocks or array elements, by index.
-fn padded_sizes(reflection: &Reflection) -> BTreeMap<usize, u32> {
-    let blocks = reflection.resources.iter();
-    let mut sizes: BTreeMap<usize, u32> =
-        blocks.filter_map(|it| Some((it.block?.0, block_size(reflection, it)))).collect();
+/// The sizes that structs have as uniform blocks or array elements, or else 0.
+fn padded_sizes(reflection: &Reflection) -> Vec<u32> {
+    let mut sizes = vec![0; reflection.structs.len()];
+    for resource in &reflection.resources {
+        if let Some(block) = resource.block {
+            sizes[block.0] = block_size(reflection, resource);
+        }
+    }
     for member in reflection.structs.iter().flat_map(|item| &item.members) {
         let mut ty = &member.ty;
         while let Type::Array { element, stride, .. } = ty {
             if let Type::Struct(id) = **element {
-                sizes.insert(id.0, *stride);
+                sizes[id.0] = *stride;
             }
             ty = element;
         }
@@ -91,7 +92,7 @@ fn variable(variable: &Variable) -> Row {
 
 fn layout(reflection: &Reflection, item: &Struct, size: u32) -> Vec<Row> {
     let mut members: Vec<&Member> = item.members.iter().collect();
-    members.sort_by_key(|member| member.offset);
+    sorted::sort_by_key(&mut members, |member| member.offset);
     let padding = |from: u32, to: u32| (from < to).then(|| row![from, to - from, "(padding)"]);
     let (mut rows, mut end) = (Vec::new(), 0);
     for (index, member) in members.iter().enumerate() {

@@ -3,7 +3,7 @@
 use spirv_enums::SourceLanguage;
 
 use super::{Decoration, Instruction, Instructions, Op, StorageClass, malformed, string};
-use crate::Diagnostic;
+use crate::{Diagnostic, sorted};
 
 /// SPIR-V's own limit.
 const MAX_ID_BOUND: u32 = 4_194_303;
@@ -105,8 +105,9 @@ impl<'a> Module<'a> {
             module.add(instruction)?;
             module.code.offset = instruction.end();
         }
-        module.names.sort_by_key(|note| note.key);
-        module.decorations.sort_by_key(|note| note.key);
+        for notes in [&mut module.names, &mut module.decorations] {
+            sorted::sort_by_key(notes, |note| note.key);
+        }
         Ok(module)
     }
 

@@ -1,6 +1,5 @@
 //! Finds an installed compiler and asks for its version.
 
-use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -90,13 +89,13 @@ fn missing(compiler: Compiler) -> Diagnostic {
         .with_help(format!("install it, or set {variable} to its path"))
 }
 
-/// A file's size and time.
-type Stamp = (u64, Option<SystemTime>);
+/// A compiler, with the path, size and time of its program.
+type Stamp = (Compiler, PathBuf, u64, Option<SystemTime>);
 
 /// The versions of the programs that have been asked.
 #[derive(Default)]
 pub(super) struct Programs {
-    versions: Mutex<HashMap<(Compiler, PathBuf), (Stamp, String)>>,
+    versions: Mutex<Vec<(Stamp, String)>>,
 }
 
 impl Programs {
@@ -109,15 +108,14 @@ impl Programs {
     ) -> Result<String, Diagnostic> {
         let metadata =
             program.metadata().map_err(|error| files::io_error("read", program, &error))?;
-        let stamp = (metadata.len(), metadata.modified().ok());
-        let key = (compiler, program.to_owned());
+        let stamp = (compiler, program.to_owned(), metadata.len(), metadata.modified().ok());
         // Held while the program runs, so that jobs that start together ask once.
         let mut versions = lock(&self.versions);
-        if let Some((_, version)) = versions.get(&key).filter(|(known, _)| *known == stamp) {
+        if let Some((_, version)) = versions.iter().find(|(known, _)| *known == stamp) {
             return Ok(version.clone());
         }
         let version = ask(compiler, program, stop)?;
-        versions.insert(key, (stamp, version.clone()));
+        versions.push((stamp, version.clone()));
         Ok(version)
     }
 }

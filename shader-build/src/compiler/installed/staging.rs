@@ -4,7 +4,6 @@
 //! Each source gets a numbered name, and each line that names a file is rewritten to the number that
 //! our own search found. No line moves.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::imports;
@@ -12,7 +11,7 @@ use super::process::Folder;
 use crate::compiler::expand::without_pragma_once;
 use crate::compiler::glslang_hlsl;
 use crate::source::{Includes, Request, Source, scan};
-use crate::{Compiler, Diagnostic, Language};
+use crate::{Compiler, Diagnostic, Language, sorted};
 
 const SOURCE: &str = "shader_source_";
 /// A file that includes a source on some condition.
@@ -188,7 +187,7 @@ impl Staged {
                 links.extend(kind.map(|kind| Link { span: import.span, kind }));
             }
         }
-        links.sort_by_key(|link| link.span.start);
+        sorted::sort_by_key(&mut links, |link| link.span.start);
         Ok(links)
     }
 
@@ -333,12 +332,15 @@ fn find_numbered<'a>(text: &'a str, prefix: &str) -> Option<(&'a str, usize, &'a
 }
 
 fn is_in_cycle(source: usize, links: &[Vec<Link>]) -> bool {
-    let (mut seen, mut pending) = (BTreeSet::new(), vec![source]);
+    let (mut seen, mut pending) = (vec![false; links.len()], vec![source]);
     while let Some(next) = pending.pop() {
         for link in &links[next] {
             match link.kind {
                 LinkKind::Include(included) if included == source => return true,
-                LinkKind::Include(included) if seen.insert(included) => pending.push(included),
+                LinkKind::Include(included) if !seen[included] => {
+                    seen[included] = true;
+                    pending.push(included);
+                }
                 _ => {}
             }
         }
