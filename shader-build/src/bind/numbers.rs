@@ -4,6 +4,10 @@ use crate::model::{DescriptorKind, Length};
 use crate::options::Target;
 use crate::sorted;
 
+/// For wgpu, how far above its texture the sampler of a combined image sampler goes.
+/// `shader-runtime` knows this number too.
+pub const SPLIT_SAMPLER_OFFSET: u32 = 500;
+
 /// Consecutive numbers: the first, and how many.
 pub type Run = (u32, u32);
 

@@ -158,9 +158,10 @@ impl<'a, 'b> Expansion<'a, 'b> {
         let error = Diagnostic::error(format!("include cycle: {}", names.join(" -> ")))
             .in_file(&chain[end - 1].name)
             .with_help("remove one of the includes, or add `#pragma once` to the headers");
-        closer.taken.last().iter().fold(error, |error, (index, _)| {
-            error.at(closer.directives[*index].line, None).about(&closer.directives[*index].target)
-        })
+        match closer.taken.last().map(|(index, _)| &closer.directives[*index]) {
+            Some(directive) => error.at(directive.line, None).about(&directive.target),
+            None => error,
+        }
     }
 
     /// The whole shader as one text. Before GLSL 3.30, `#line` numbers itself and not the next line.

@@ -17,7 +17,7 @@ const SYSTEM_VALUES: &str = "CLIPDISTANCE COVERAGE CULLDISTANCE DEPTH DEPTHGREAT
     RENDERTARGETARRAYINDEX SAMPLEINDEX STENCILREF TARGET TESSFACTOR VERTEXID VIEWID VIEWPORTARRAYINDEX";
 
 /// The starts of the names of attributes that change a module's interface or its meaning.
-const BINDING_ATTRIBUTES: &[&str] = &[
+const ESSENTIAL_ATTRIBUTES: &[&str] = &[
     "index",
     "image_format",
     "format_",
@@ -73,7 +73,7 @@ pub(super) fn review(mut raw: Raw) -> Result<Raw, Vec<Diagnostic>> {
             .as_deref()
             .filter(|_| warning.message().ends_with("unrecognized attribute"));
         let Some(name) = attribute else { return true };
-        if BINDING_ATTRIBUTES.iter().any(|start| name.starts_with(start)) {
+        if ESSENTIAL_ATTRIBUTES.iter().any(|start| name.starts_with(start)) {
             let mut error = unknown(format!("this `{name}` attribute")).about(name);
             (error.0.file, error.0.line) = (warning.0.file.clone(), warning.line());
             errors.push(error);

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub(crate) use record::read;
 
 use self::candidates::Candidate;
-use self::shader::Setting;
+use self::shader::Harness;
 use self::values::Value;
 use crate::compiler::{Compiled, Compilers};
 use crate::model::Constant;
@@ -92,26 +92,26 @@ impl Probe<'_, '_> {
             return Err(Diagnostic::error("an `#include` cannot name this header").into());
         }
         let plain = shader::without_version(&header.content);
-        let settings = shader::settings(&self.job.options, file, header.content.code());
+        let harnesses = shader::harnesses(&self.job.options, file, header.content.code());
 
         let macros = candidates::macro_names(header.content.code());
         let marked = candidates::mark_includes(&scan::blank_comments(&plain));
-        self.set_text(0, settings[0].expanding(&macros));
+        self.set_text(0, harnesses[0].expanding(&macros));
         self.set_text(1, marked);
         let preprocessed = self.compilers.preprocess(&self.job, &mut self.includes);
         self.set_text(1, plain);
         // The marks move lines, so errors are taken from the header as it was written.
         let preprocessed =
-            preprocessed.map_err(|errors| self.run(&settings[0], &[]).err().unwrap_or(errors))?;
+            preprocessed.map_err(|errors| self.run(&harnesses[0], &[]).err().unwrap_or(errors))?;
         let candidates = candidates::find(&preprocessed, &macros, self.job.options.language);
 
-        let values = match self.run(&settings[0], &candidates) {
+        let values = match self.run(&harnesses[0], &candidates) {
             Ok(values) => values,
             Err(_) => {
-                let setting = self.first_that_compiles(&settings)?;
-                let values = self.run_leniently(setting, &candidates);
+                let harness = self.first_that_compiles(&harnesses)?;
+                let values = self.run_leniently(harness, &candidates);
                 // A compiler that was stopped meanwhile refuses all, and that must not be cached.
-                self.run(setting, &[])?;
+                self.run(harness, &[])?;
                 values
             }
         };
@@ -125,35 +125,35 @@ impl Probe<'_, '_> {
     /// One value for each candidate.
     fn run(
         &mut self,
-        setting: &Setting,
+        harness: &Harness,
         candidates: &[Candidate],
     ) -> Result<Vec<Value>, Vec<Diagnostic>> {
-        self.job.stage = Some(setting.stage);
-        self.set_text(0, setting.evaluating(candidates));
+        self.job.stage = Some(harness.stage);
+        self.set_text(0, harness.evaluating(candidates));
         let raw = self.compilers.compile(&self.job, &mut self.includes)?;
         Ok(values::of_probe(&raw.words, candidates.len())?)
     }
 
     /// Leaves out what the compiler does not take for a number, which it finds by halving.
-    fn run_leniently(&mut self, setting: &Setting, candidates: &[Candidate]) -> Vec<Value> {
-        self.run(setting, candidates).unwrap_or_else(|_| {
+    fn run_leniently(&mut self, harness: &Harness, candidates: &[Candidate]) -> Vec<Value> {
+        self.run(harness, candidates).unwrap_or_else(|_| {
             if candidates.len() < 2 {
                 return vec![Value::Other; candidates.len()];
             }
             let (first, second) = candidates.split_at(candidates.len() / 2);
-            [self.run_leniently(setting, first), self.run_leniently(setting, second)].concat()
+            [self.run_leniently(harness, first), self.run_leniently(harness, second)].concat()
         })
     }
 
     /// A header has no stage, but its code may need one. Failing all, the nearest miss is reported.
     fn first_that_compiles<'s>(
         &mut self,
-        settings: &'s [Setting],
-    ) -> Result<&'s Setting, Vec<Diagnostic>> {
+        harnesses: &'s [Harness],
+    ) -> Result<&'s Harness, Vec<Diagnostic>> {
         let mut failures = Vec::new();
-        for setting in settings {
-            match self.run(setting, &[]) {
-                Ok(_) => return Ok(setting),
+        for harness in harnesses {
+            match self.run(harness, &[]) {
+                Ok(_) => return Ok(harness),
                 // A crash or the time limit would only come again.
                 Err(errors)
                     if failures.is_empty() && errors.iter().all(|error| error.line().is_none()) =>

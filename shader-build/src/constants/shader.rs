@@ -50,7 +50,7 @@ const LAYOUTS: &[(Stage, &str, &[&str])] = &[
 ];
 
 /// A shader of one stage around a header.
-pub(super) struct Setting {
+pub(super) struct Harness {
     pub stage: Stage,
     /// Everything up to the end of the header.
     start: String,
@@ -58,25 +58,25 @@ pub(super) struct Setting {
     middle: String,
 }
 
-/// The settings to try, the likeliest first.
-pub(super) fn settings(options: &CompileOptions, file: &str, code: &str) -> Vec<Setting> {
+/// The harnesses to try, the likeliest first.
+pub(super) fn harnesses(options: &CompileOptions, file: &str, code: &str) -> Vec<Harness> {
     // The header may have a `main` of its own.
     let include = format!("#define main shader_probe_unused\n#include \"{file}\"\n#undef main\n");
     let mut stages = vec![Stage::Fragment, Stage::Compute, Stage::Vertex];
     if options.language != Language::Glsl {
-        let setting = |stage| {
+        let harness = |stage| {
             let threads = if stage == Stage::Compute { "[numthreads(1, 1, 1)] " } else { "" };
-            Setting {
+            Harness {
                 stage,
                 start: include.clone(),
                 middle: format!("{}{threads}void main()", hlsl_overloads(options)),
             }
         };
-        return stages.into_iter().map(setting).collect();
+        return stages.into_iter().map(harness).collect();
     }
     let others: Vec<_> = Stage::all().filter(|stage| !stages.contains(stage)).collect();
     stages.extend(others);
-    let setting = |stage: Stage| {
+    let harness = |stage: Stage| {
         let of_stage = match stage {
             Stage::Task | Stage::Mesh => Some("GL_EXT_mesh_shader"),
             _ => stage.is_ray_tracing().then_some("GL_EXT_ray_tracing"),
@@ -89,9 +89,9 @@ pub(super) fn settings(options: &CompileOptions, file: &str, code: &str) -> Vec<
             .filter(|(of, layout, words)| *of == stage && !declares(code, layout, words));
         let layouts: String = layouts.map(|(_, layout, _)| *layout).collect();
         let middle = format!("{layouts}\n{}void main()", glsl_overloads());
-        Setting { stage, start: format!("#version 460\n{extensions}{include}"), middle }
+        Harness { stage, start: format!("#version 460\n{extensions}{include}"), middle }
     };
-    stages.into_iter().map(setting).collect()
+    stages.into_iter().map(harness).collect()
 }
 
 /// Whether `code` has one of `words` in a layout that ends, as `layout` does, in `in;` or `out;`.
@@ -144,7 +144,7 @@ fn hlsl_overloads(options: &CompileOptions) -> String {
     text
 }
 
-impl Setting {
+impl Harness {
     /// For the preprocessor: shows what each macro that is defined expands to.
     pub fn expanding(&self, macros: &[&str]) -> String {
         let line = |(index, name)| format!("#ifdef {name}\n{MACRO} {index} {name}\n#endif\n");

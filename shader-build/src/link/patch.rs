@@ -4,14 +4,11 @@
 
 use super::Member;
 use crate::Diagnostic;
-use crate::bind::numbers::{self, Run};
+use crate::bind::numbers::{self, Run, SPLIT_SAMPLER_OFFSET};
 use crate::model::{DescriptorKind, Resource};
 use crate::options::Target;
 use crate::reflect::Reader;
 use crate::spirv::{self, Decoration, StorageClass};
-
-/// How far above its texture the sampler of a split combined image sampler lies.
-const SPLIT_SAMPLER_OFFSET: u32 = 500;
 
 /// One range of numbers in a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -281,7 +281,8 @@ impl Editor {
 
     pub fn set_name(&mut self, id: u32, name: &str) {
         self.names.retain(|it| it.op != Op::Name || it.operands[0] != id);
-        self.names.push(Instruction::new(Op::Name, &[vec![id], literal(name)].concat()));
+        self.names
+            .push(Instruction::new(Op::Name, &[vec![id], spirv::string_words(name)].concat()));
     }
 
     /// Each decoration of an id or of its member, followed by its operands.
@@ -337,11 +338,4 @@ fn is_preamble(op: Op) -> bool {
             | Op::SourceContinued
             | Op::SourceExtension
     )
-}
-
-/// The words of a literal string.
-pub fn literal(text: &str) -> Vec<u32> {
-    let mut bytes = text.as_bytes().to_vec();
-    bytes.resize(bytes.len() / 4 * 4 + 4, 0);
-    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }

@@ -10,6 +10,8 @@ use crate::Diagnostic;
 use crate::spirv::{Decoration, Op, StorageClass};
 
 const COLUMN_MAJOR: &str = "make the matrix column-major, which HLSL spells `row_major`";
+const LOADING: &str = "copying a whole struct or array that holds a row-major matrix";
+const STORING: &str = "writing to a row-major matrix";
 
 pub fn check(module: &Editor) -> Result<(), Vec<Diagnostic>> {
     let mut errors = Vec::new();
@@ -107,6 +109,3 @@ fn check_row_major_accesses(module: &Editor, holders: &HashSet<u32>, errors: &mu
         }
     }
 }
-
-const LOADING: &str = "copying a whole struct or array that holds a row-major matrix";
-const STORING: &str = "writing to a row-major matrix";

@@ -8,10 +8,9 @@ use super::editor::{Editor, Function, Instruction, MAX_DEPTH, Variable};
 use super::handles::{self, Place};
 use super::{all_clear, refusal};
 use crate::Diagnostic;
+use crate::bind::numbers::SPLIT_SAMPLER_OFFSET;
 use crate::spirv::{Decoration, Op};
 
-/// How far above its texture a sampler goes. `link` and `shader-runtime` know this number too.
-const SAMPLER_OFFSET: u32 = 500;
 /// wgpu's `max_bindings_per_bind_group`, which is the same in all its presets.
 const MAX_BINDINGS: u32 = 1000;
 /// No adapter has a higher `max_bind_groups`.
@@ -142,12 +141,12 @@ fn move_samplers(module: &mut Editor) -> Vec<Diagnostic> {
             let fix = format!("number sets from 0 to {}; most devices have 4", MAX_SETS - 1);
             errors.push(refusal(format!("set {set}"), &fix).about(name(id)));
         } else if let (Op::TypeSampler, Some(&(texture, ..))) = (op, texture) {
-            let (texture, moved) = (name(texture), binding.saturating_add(SAMPLER_OFFSET));
+            let (texture, moved) = (name(texture), binding.saturating_add(SPLIT_SAMPLER_OFFSET));
             let goes = format!("for wgpu the sampler of `{texture}` goes on binding {moved}");
             if moved >= MAX_BINDINGS {
                 let error =
                     Diagnostic::error(format!("{goes}, but the last is {}", MAX_BINDINGS - 1));
-                let fix = format!("give `{texture}` a binding below {SAMPLER_OFFSET}");
+                let fix = format!("give `{texture}` a binding below {SPLIT_SAMPLER_OFFSET}");
                 errors.push(error.with_help(fix).about(texture));
             } else if let Some(&(other, ..)) = resources.iter().find(|it| it.2 == (set, moved)) {
                 let other = name(other);

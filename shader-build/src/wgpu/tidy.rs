@@ -1,6 +1,6 @@
 //! Small changes that leave a module's meaning alone.
 
-use super::editor::{Editor, Instruction, literal};
+use super::editor::{Editor, Instruction};
 use crate::spirv::{self, Decoration, Op, StorageClass};
 
 /// `shader-runtime` looks for this source extension to tell that naga has accepted a module.
@@ -65,7 +65,7 @@ pub fn name_row_major_structs(module: &mut Editor) {
 }
 
 pub fn mark(module: &mut Editor) {
-    let mark = Instruction::new(Op::SourceExtension, &literal(MARK));
+    let mark = Instruction::new(Op::SourceExtension, &spirv::string_words(MARK));
     if !module.preamble.contains(&mark) {
         module.preamble.push(mark);
     }

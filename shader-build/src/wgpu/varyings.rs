@@ -37,17 +37,15 @@ struct Part {
 pub fn flatten(module: &mut Editor) -> Result<(), Diagnostic> {
     let mut flattened = HashSet::new();
     let mut decorated = Vec::new();
-    for variable in
-        module.variables().into_iter().filter(|it| is_aggregate(module, it)).collect::<Vec<_>>()
-    {
+    let mut aggregates = module.variables();
+    aggregates.retain(|variable| is_aggregate(module, variable));
+    for variable in aggregates {
         let mut walk = Walk { module, location: 0, leaves: Vec::new(), visited: 0 };
-        walk.visit(Part { ty: variable.ty, ..Part::default() }, variable.id, None).ok_or_else(
-            || {
-                let name = module.name(variable.id).unwrap_or_default();
-                let what = format!("as many locations as `{name}` takes");
-                super::refusal(what, "pass the data in a buffer").about(name)
-            },
-        )?;
+        if walk.visit(Part { ty: variable.ty, ..Part::default() }, variable.id, None).is_none() {
+            let name = module.name(variable.id).unwrap_or_default();
+            let what = format!("as many locations as `{name}` takes");
+            return Err(super::refusal(what, "pass the data in a buffer").about(name));
+        }
         let leaves = walk.leaves;
         replace(module, variable, &leaves);
         flattened.insert(variable.id);

@@ -17,10 +17,10 @@ pub(super) const DEPENDENCIES: &str = "output.d";
 /// Only DXC preprocesses to a file.
 pub(super) const PREPROCESSED: &str = "output.i";
 
-/// glslc always legalises HLSL, which drops unused resources. Versions up to 2023.2 lack this.
+/// Keeps the unused resources that glslc drops when it legalises HLSL. Up to 2023.2 it lacks this.
 pub(super) const PRESERVE_BINDINGS: &str = "-fpreserve-bindings";
 
-/// The same for slangc, which crashes with it on pointers in push constants.
+/// Keeps unused resources in slangc, which crashes with it on pointers in push constants.
 pub(super) const PRESERVE_PARAMS: &str = "-preserve-params";
 
 /// The oldest that has every stage, 16-bit types, ray queries and descriptor heaps.
@@ -141,7 +141,7 @@ pub(super) fn of(
     let mut arguments: Vec<_> = ours.split_whitespace().map(str::to_owned).collect();
     arguments.extend(invocation.defines.iter().map(|(name, value)| format!("-D{name}={value}")));
     arguments.extend(job.options.compiler_args.iter().cloned());
-    let root = staged.root_file();
+    let root = staged.root_file.clone();
     // glslc applies options to the files after them, and slangc to the file before them.
     let at = if job.options.compiler == Compiler::Slangc { 0 } else { arguments.len() };
     arguments.insert(at, root);

@@ -124,7 +124,7 @@ fn run(
         process::run(name, &program, arguments, &staged.folder, job.time_limit(), stop)
     };
     let mut finished = run(&arguments)?;
-    // Unused resources are worth less than a module.
+    // A module without its unused resources is better than none.
     if let Some(option) = option_to_do_without(compiler, &finished) {
         arguments.retain(|argument| argument != option);
         finished = run(&arguments)?;
@@ -136,7 +136,7 @@ fn run(
         finished.stderr.clone()
     };
     let mut messages = staged.explain(messages::parse(&job.options, &log));
-    // After a syntax error it is only an echo.
+    // After a syntax error, a missing entry point is only an echo.
     let first = messages.iter().find(|message| message.is_error() && message.line().is_some());
     let says_so =
         |message: &Diagnostic| NO_ENTRY_POINT.iter().any(|text| message.message().contains(text));
@@ -150,12 +150,12 @@ fn run(
     let crashed = finished.status.code().is_none() || (!has_error && is_fault(&finished));
     if crashed || !has_error {
         let what = if crashed { "crashed on" } else { "refused" };
-        let error = Diagnostic::error(format!("{name} {what} this file"))
+        let mut error = Diagnostic::error(format!("{name} {what} this file"))
             .with_note(format!("it ended with {}", finished.status));
-        let said = Some(log.trim()).filter(|log| !log.is_empty() && !has_error);
-        messages.push(said.iter().fold(error, |error, log| {
-            error.with_note(glslang_log::shorten(&staged.restore_names(log)))
-        }));
+        if !has_error && !log.trim().is_empty() {
+            error = error.with_note(glslang_log::shorten(&staged.restore_names(log.trim())));
+        }
+        messages.push(error);
     }
     Err(messages)
 }

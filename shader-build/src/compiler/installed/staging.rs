@@ -29,7 +29,8 @@ pub(super) struct Staged {
     pub files: Vec<(Source, String)>,
     /// Errors that count only if the compiler reaches the line.
     refusals: Vec<Diagnostic>,
-    root_file: String,
+    /// The name of the shader's own copy.
+    pub root_file: String,
 }
 
 /// A place in a source that names a file.
@@ -123,10 +124,6 @@ impl Staged {
             staged.files.push((source.clone(), text));
         }
         Ok(staged)
-    }
-
-    pub fn root_file(&self) -> String {
-        self.root_file.clone()
     }
 
     /// Looks up every file that a source names, whether or not an `#if` skips the line.
