@@ -211,7 +211,7 @@ impl<'s> Statement<'s> {
     fn read_attributes(&mut self, attributes: &[&str]) {
         for window in attributes.array_windows() {
             match *window {
-                ["binding", "(", ..] => self.shared.binding = true,
+                ["binding", "(", _, _] => self.shared.binding = true,
                 ["counter_binding", "(", number, after] => {
                     let number = number.parse().ok().filter(|_| after == ")");
                     self.shared.counter_binding = Some(number.ok_or(NoNumber));

@@ -3,7 +3,7 @@
 //! Each module was numbered on its own. Here one name gets one number, the lowest that is free in
 //! every pipeline in which the name occurs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::patch::{self, Moves, Space};
 use super::{Member, Pipeline};
@@ -57,7 +57,7 @@ fn solve(claims: &[Claim]) -> Vec<(&Claim, u32)> {
         if claim.automatic {
             // An output and the input that reads it go together.
             let space = if claim.space == Space::Inputs { Space::Outputs } else { claim.space };
-            let position = *positions.entry((space, claim.name.clone())).or_insert(groups.len());
+            let position = *positions.entry((space, &claim.name)).or_insert(groups.len());
             groups.resize_with(groups.len().max(position + 1), Vec::new);
             groups[position].push(claim);
         } else {
@@ -153,15 +153,13 @@ fn claims(members: &[Member], index: usize, pipelines: &[Pipeline]) -> Vec<Claim
     sorted::sort_by_key(&mut claims, |(rank, _)| *rank);
 
     // Two declarations of one module are never the same thing, whatever their names.
-    let mut namesakes = BTreeMap::new();
+    let mut seen = BTreeSet::new();
     let claims =
         claims.into_iter().map(|(_, claim)| claim).filter(|claim| !claim.scopes.is_empty());
     let distinguish = |mut claim: Claim| {
-        let earlier = namesakes.entry((claim.space, claim.name.clone())).or_insert(0);
-        if claim.automatic {
-            claim.name += &"'".repeat(*earlier);
+        while !seen.insert((claim.space, claim.name.clone())) && claim.automatic {
+            claim.name.push('\'');
         }
-        *earlier += usize::from(claim.automatic || *earlier == 0);
         claim
     };
     claims.map(distinguish).collect()
