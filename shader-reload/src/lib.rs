@@ -57,7 +57,7 @@ pub const WATCHING: bool = cfg!(feature = "watch");
 /// Serves the current SPIR-V of some shaders. Dropping it ends its threads and compilers.
 pub struct Reloader {
     source: source::Source,
-    /// Keeps it from being `UnwindSafe` without `watch`, so that code which builds so builds with it.
+    /// Gives it the same auto traits with and without `watch`, so that the same code builds.
     _auto_traits: PhantomData<Box<dyn Send + Sync>>,
 }
 

@@ -84,8 +84,8 @@ impl fmt::Display for Error {
             }
             Self::NoCapacity { binding } => write!(
                 f,
-                "the array `{binding}` has no length: set `bindings = {{ {binding} = {{ capacity = 16 }} }}`, \
-                 or use `Binding::with_capacity`"
+                "the array `{binding}` has no length: set \
+                 `bindings = {{ {binding} = {{ capacity = 16 }} }}`, or use `Binding::with_capacity`"
             ),
             Self::MissingField { binding } => {
                 write!(f, "the set has no field for `{binding}`: {OTHER_SET}")
