@@ -53,8 +53,8 @@ impl Tracker<'_> {
             is_below(path, self.out_dir)
                 || inputs.folders.iter().any(|folder| is_below(path, folder))
         };
-        let mut watched = inputs.folders.clone();
-        watched.retain(|folder| !folder.starts_with(self.out_dir));
+        let mut watched = BTreeSet::new();
+        watched.extend(inputs.folders.iter().filter(|it| !it.starts_with(self.out_dir)).cloned());
         watched.extend(inputs.files.iter().filter(|path| !is_covered(path)).cloned());
 
         // A path that does not exist would rerun the script every time, so a folder above it stands in.

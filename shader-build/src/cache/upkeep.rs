@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::{Cache, SHARDS, key};
-use crate::{Diagnostic, files};
+use crate::{Diagnostic, files, sorted};
 
 /// What a cache holds.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +59,7 @@ impl Cache {
             return;
         };
         let mut stored = files_in(shard, is_entry_name);
-        stored.sort();
+        sorted::sort_by(&mut stored, StoredFile::cmp);
         let mut total = 0;
         for file in stored.iter().rev() {
             total += file.bytes;

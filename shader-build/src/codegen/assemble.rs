@@ -4,7 +4,7 @@ use super::names::PIPELINES;
 use super::shared::{SHARED, spirv_name};
 use super::writer::USE_RUNTIME;
 use super::{Fragment, Piece, PieceKind};
-use crate::Diagnostic;
+use crate::{Diagnostic, sorted};
 
 /// What the Rust is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub(crate) fn assemble(
     let pieces = |kind: PieceKind| {
         let all = fragments.iter().flat_map(|fragment| &fragment.pieces);
         let mut pieces: Vec<&Piece> = all.filter(|piece| piece.kind == kind).collect();
-        pieces.sort_by(|a, b| a.key.cmp(&b.key));
+        sorted::sort_by(&mut pieces, |a, b| a.key.cmp(&b.key));
         pieces
     };
     let mut out = String::new();
@@ -105,7 +105,7 @@ impl<'a> Module<'a> {
 
 fn write_tree(out: &mut String, pieces: &[&Piece]) -> Result<(), Vec<Diagnostic>> {
     let mut modules: Vec<Module> = pieces.iter().map(|piece| Module::of(piece)).collect();
-    modules.sort_by(|a, b| a.path.cmp(&b.path));
+    sorted::sort_by(&mut modules, |a, b| a.path.cmp(&b.path));
     let clashes: Vec<Diagnostic> = (modules.windows(2))
         .filter(|pair| pair[1].path.starts_with(&pair[0].path))
         .map(|pair| clash(&pair[0], &pair[1]))

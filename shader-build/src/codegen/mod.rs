@@ -24,8 +24,6 @@ mod variants;
 mod vertex;
 mod writer;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 pub use assemble::Form;
 pub(crate) use assemble::assemble;
 pub(crate) use constants::generate_constants;
@@ -125,7 +123,7 @@ pub(crate) fn generate(group: &Group) -> Result<Fragment, Vec<Diagnostic>> {
     }
     let mut shared = Shared::default();
     let recipe = shared.add_recipe(group.recipe);
-    let (mut pieces, mut errors, mut stages) = (Vec::new(), Vec::new(), BTreeMap::new());
+    let (mut pieces, mut errors, mut stages) = (Vec::new(), Vec::new(), pipelines::Members::new());
     for unit in &group.units {
         match units::write(unit, &recipe, &mut shared, &mut stages) {
             Ok(written) => pieces.extend(written),
@@ -139,10 +137,9 @@ pub(crate) fn generate(group: &Group) -> Result<Fragment, Vec<Diagnostic>> {
         pieces.push(pipelines::write(pipeline, &stages, &mut shared)?);
     }
     pieces.extend(shared.into_pieces());
-    let modules: BTreeSet<_> =
-        group.units.iter().flat_map(|unit| &unit.jobs).map(|job| job.spirv).collect();
-    let piece = |id: &str| Piece { kind: PieceKind::Spirv, key: id.into(), text: String::new() };
-    pieces.extend(modules.into_iter().map(piece));
+    for job in group.units.iter().flat_map(|unit| &unit.jobs) {
+        pieces.push(Piece { kind: PieceKind::Spirv, key: job.spirv.into(), text: String::new() });
+    }
     if pieces.iter().map(|piece| piece.text.len()).sum::<usize>() > MAX_SIZE {
         return Err(group.units.iter().map(|unit| too_large().in_file(unit.file)).collect());
     }

@@ -1,6 +1,6 @@
 //! The module of one pipeline: its stages, and their merged sets and push-constant ranges.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::names::{Case, PIPELINES};
 use super::scope::Scope;
@@ -11,7 +11,7 @@ use super::variants::{self, Lookup, Variants};
 use super::writer::{Code, Literal, Writer, emit};
 use super::{MAX_SIZE, Piece, PieceKind, sets, too_large};
 use crate::link::{Combination, Linked};
-use crate::{Diagnostic, Stage};
+use crate::{Diagnostic, Stage, sorted};
 
 /// A shader that has been written.
 pub(super) struct Member {
@@ -26,7 +26,7 @@ pub(super) struct Member {
 }
 
 /// The shaders of each job, by its index. A module with several entry points has several.
-pub(super) type Members = BTreeMap<usize, Vec<Member>>;
+pub(super) type Members = HashMap<usize, Vec<Member>>;
 
 pub(super) fn write(
     pipeline: &Linked,
@@ -103,15 +103,18 @@ fn write_one(
 
 /// Vulkan allows a stage in only one range, so that of several shaders covers them all.
 fn push_ranges(shaders: &[&Member]) -> Vec<String> {
-    let mut by_stage: BTreeMap<Stage, (u32, u32)> = BTreeMap::new();
+    let mut ranges: Vec<((u32, u32), Stage)> = Vec::new();
     for (stage, (start, end)) in shaders.iter().filter_map(|it| Some((it.stage, it.push?))) {
-        let range = by_stage.entry(stage).or_insert((start, end));
-        *range = (range.0.min(start), range.1.max(end));
+        match ranges.iter_mut().find(|(_, known)| *known == stage) {
+            Some((range, _)) => *range = (range.0.min(start), range.1.max(end)),
+            None => ranges.push(((start, end), stage)),
+        }
     }
-    let mut by_range: BTreeMap<(u32, u32), Vec<Stage>> = BTreeMap::new();
-    by_stage.into_iter().for_each(|(stage, range)| by_range.entry(range).or_default().push(stage));
-    let expression = |((start, end), stages): ((u32, u32), Vec<Stage>)| {
-        format!("rt::push_range({}, {start}, {})", stage_mask(&stages), end - start)
+    sorted::sort_by(&mut ranges, Ord::cmp);
+    let expression = |sharers: &[((u32, u32), Stage)]| {
+        let ((start, end), _) = sharers[0];
+        let stages = stage_mask(sharers.iter().map(|(_, stage)| stage));
+        format!("rt::push_range({stages}, {start}, {})", end - start)
     };
-    by_range.into_iter().map(expression).collect()
+    ranges.chunk_by(|a, b| a.0 == b.0).map(expression).collect()
 }

@@ -20,12 +20,16 @@ pub(super) struct Scope {
 impl Scope {
     /// The structs whose name means one type wherever it occurs in `scopes`.
     pub fn shared_structs<'a>(scopes: impl IntoIterator<Item = &'a Self>) -> Self {
-        let mut structs: BTreeMap<&String, Option<&SharedPath>> = BTreeMap::new();
+        let (mut shared, mut ambiguous) = (Self::default(), Vec::new());
         for (name, path) in scopes.into_iter().flat_map(|scope| &scope.structs) {
-            structs.entry(name).or_insert(Some(path)).take_if(|known| *known != path);
+            if shared.structs.insert(name.clone(), path.clone()).is_some_and(|old| old != *path) {
+                ambiguous.push(name);
+            }
         }
-        let owned = |(name, path): (&String, Option<&String>)| Some((name.clone(), path?.clone()));
-        Self { structs: structs.into_iter().filter_map(owned).collect(), ..Self::default() }
+        for name in ambiguous {
+            shared.structs.remove(name);
+        }
+        shared
     }
 
     /// Those structs, and whatever else every one of `scopes` has.

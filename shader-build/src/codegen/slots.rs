@@ -1,14 +1,12 @@
 //! The bindings of a shader or a pipeline, with the hints of the settings.
 
-use std::collections::BTreeSet;
-
 use super::shared::SharedPath;
 use super::types::Types;
 use super::values::formula;
 use super::writer::Literal;
 use crate::model::{DescriptorKind, Length, Resource};
 use crate::options::{BindingHint, RustOptions};
-use crate::{Diagnostic, Stage};
+use crate::{Diagnostic, Stage, sorted};
 
 /// Each set below the last gets a struct. Devices take 32 sets at the most.
 const MAX_SET: u32 = 255;
@@ -23,7 +21,8 @@ pub(super) struct Slot {
     pub hint: BindingHint,
     /// The struct of a buffer, unless its variables have different ones.
     pub block: Option<SharedPath>,
-    stages: BTreeSet<Stage>,
+    /// In order.
+    stages: Vec<Stage>,
     block_size: u32,
     stride: Option<u32>,
     aliases: Vec<Slot>,
@@ -48,7 +47,7 @@ pub(super) fn of_shader(
             names: vec![resource.name.clone()],
             hint: hint.cloned().unwrap_or_default(),
             block: block_of(index),
-            stages: [reflection.entry_points[0].stage].into(),
+            stages: vec![reflection.entry_points[0].stage],
             block_size: span.map_or(0, |(span, _)| span.size),
             stride: span.and_then(|(_, stride)| stride),
             aliases: Vec::new(),
@@ -71,7 +70,7 @@ pub(super) fn of_shader(
 /// The bindings that serve several shaders. This gives what the runtime's `OwnedLayout` does.
 pub(super) fn merged<'a>(shaders: impl IntoIterator<Item = &'a [Slot]>) -> Vec<Slot> {
     let mut all: Vec<&Slot> = shaders.into_iter().flatten().collect();
-    all.sort_by_key(|slot| slot.place());
+    sorted::sort_by_key(&mut all, |slot| slot.place());
     let mut slots: Vec<Slot> = Vec::new();
     for slot in all {
         let mut sharers = slots.iter_mut().rev().take_while(|known| known.place() == slot.place());
@@ -117,7 +116,7 @@ impl Slot {
             (self.block_size, self.stride) = (other.block_size, other.stride);
         }
         self.block.take_if(|block| other.block.as_ref() != Some(block));
-        self.stages.extend(&other.stages);
+        other.stages.iter().for_each(|stage| sorted::insert(&mut self.stages, *stage));
         for name in &other.names {
             self.names.extend((!self.names.contains(name)).then(|| name.clone()));
         }

@@ -1,13 +1,13 @@
 //! The text of structs, the modules that hold them, and their names in a shader's module.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use super::names::{Case, Ident};
 use super::shared::{Shared, SharedPath, hash};
 use super::types::{LINK, Node, RustType, Types};
 use super::writer::{Code, Writer, emit};
-use crate::Diagnostic;
 use crate::options::RustOptions;
+use crate::{Diagnostic, sorted};
 
 /// What every generated struct has without being asked.
 const BUILT_IN: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Pod", "Zeroable"];
@@ -237,17 +237,16 @@ pub(super) fn public_names<'p>(
     paths: &'p [SharedPath],
     push: Option<&SharedPath>,
 ) -> Vec<(Ident, &'p SharedPath)> {
-    let mut by_name: BTreeMap<&str, Vec<(&Node, &SharedPath)>> = BTreeMap::new();
-    for (node, path) in types.nodes.iter().zip(paths) {
-        let namesakes = by_name.entry(&types.reflection[node.id].name).or_default();
-        if namesakes.iter().all(|(_, known)| *known != path) {
-            namesakes.push((node, path));
-        }
-    }
+    let name_of = |node: &Node| types.reflection[node.id].name.as_str();
+    let mut seen = HashSet::new();
+    let mut structs: Vec<(&Node, &SharedPath)> = types.nodes.iter().zip(paths).collect();
+    structs.retain(|(node, path)| seen.insert((name_of(node), *path)));
+    sorted::sort_by_key(&mut structs, |(node, _)| name_of(node));
     let (mut names, mut named) = (Vec::new(), Vec::new());
-    for (name, namesakes) in by_name {
+    for namesakes in structs.chunk_by(|a, b| name_of(a.0) == name_of(b.0)) {
+        let name = name_of(namesakes[0].0);
         let blocks = namesakes.iter().filter(|(node, _)| node.is_block).count();
-        for &(node, path) in &namesakes {
+        for &(node, path) in namesakes {
             if Some(path) == push && Case::Camel.ident(name).plain() == "Push" {
                 continue;
             }

@@ -8,9 +8,9 @@ use std::collections::HashMap;
 use super::block_rules::{Alignment, Alignments};
 use super::structs::{self, Definition, Field};
 use super::values::{math_type, scalar_type};
-use crate::Diagnostic;
 use crate::model::{Length, Matrix, Member, Reflection, Scalar, StructId, Type};
 use crate::options::RustOptions;
+use crate::{Diagnostic, sorted};
 
 /// Limits on one shader. rustc itself gives up on types that nest about twice as deep.
 const MAX_DEPTH: u32 = 64;
@@ -220,7 +220,9 @@ impl<'a> Types<'a> {
         }
 
         let mut members: Vec<&Member> = item.members.iter().collect();
-        members.sort_by_key(|member| (member.offset, is_runtime(member), member.extent));
+        sorted::sort_by_key(&mut members, |member| {
+            (member.offset, is_runtime(member), member.extent)
+        });
         let mut definition = Definition::new(&item.name, span.size);
         for (position, member) in members.iter().enumerate() {
             let offset = member.offset - span.start;

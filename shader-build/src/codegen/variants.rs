@@ -6,6 +6,7 @@ use super::shared::{Shared, SharedPath};
 use super::structs::is_reserved;
 use super::writer::{Code, Writer, emit};
 use crate::options::{Variant, VariantValue};
+use crate::sorted;
 
 /// Like `SKINNED=true QUALITY=LOW`.
 pub(super) fn describe(variant: &Variant) -> String {
@@ -49,7 +50,7 @@ impl<'a> Variants<'a> {
         for axis in &mut axes {
             // Words keep the order of the settings, which may well mean something.
             if !axis.values.iter().any(|value| matches!(value, VariantValue::Word(_))) {
-                axis.values.sort();
+                sorted::sort_by(&mut axis.values, Ord::cmp);
             }
             let member = |value: &&VariantValue| match value {
                 VariantValue::Integer(number @ 0..) => format!("N{number}"),

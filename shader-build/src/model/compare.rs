@@ -1,8 +1,9 @@
 //! Says in words how a block differs between two modules.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use super::{Length, Member, Reflection, Struct, StructId, Type};
+use crate::sorted;
 
 /// One edit moves every member after it, and the first few say enough.
 const MAX_CHANGES: usize = 8;
@@ -26,7 +27,7 @@ pub struct Comparison<'r> {
     old: &'r Reflection,
     new: &'r Reflection,
     pending: VecDeque<(StructId, StructId)>,
-    seen: BTreeSet<(StructId, StructId)>,
+    seen: HashSet<(StructId, StructId)>,
     changes: Vec<String>,
 }
 
@@ -88,11 +89,13 @@ impl<'r> Comparison<'r> {
     }
 
     fn by_place(&mut self, old: &Struct, new: &Struct) {
-        let with_data = new.members.iter().filter(|member| member.extent > 0);
-        let by_offset: BTreeMap<u32, &Member> = with_data.map(|it| (it.offset, it)).collect();
+        let mut by_offset: Vec<&Member> = new.members.iter().filter(|it| it.extent > 0).collect();
+        sorted::sort_by_key(&mut by_offset, |member| member.offset);
         for a in &old.members {
-            let before_end = by_offset.range(..a.offset + a.extent).rev().map(|(_, &b)| b);
-            for b in before_end.take_while(|b| b.offset + b.extent > a.offset) {
+            let before_end = by_offset.partition_point(|b| b.offset < a.offset + a.extent);
+            for b in
+                by_offset[..before_end].iter().rev().take_while(|b| b.offset + b.extent > a.offset)
+            {
                 if a.name == b.name {
                     self.member(&old.name, a, b);
                 } else {

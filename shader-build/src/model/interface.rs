@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Length, Scalar};
-use crate::Stage;
+use crate::{Stage, sorted};
 
 /// One entry point.
 #[derive(Clone, Debug, PartialEq)]
@@ -119,7 +119,7 @@ impl EntryPoint {
         }
         let mut attributes: Vec<VertexAttribute> = attributes.into_values().collect();
         for attribute in &mut attributes {
-            attribute.inputs.sort_by_key(|&(index, _)| self.inputs[index].component);
+            sorted::sort_by_key(&mut attribute.inputs, |&(index, _)| self.inputs[index].component);
         }
         attributes
     }

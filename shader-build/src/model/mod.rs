@@ -29,6 +29,8 @@ pub use resources::{
 };
 pub use types::{Matrix, Member, Scalar, Struct, StructId, Type};
 
+use crate::sorted;
+
 /// The interface of one module.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reflection {
@@ -161,7 +163,7 @@ impl Reflection {
         view.resources.retain_mut(|resource| keep(&mut resource.used_by));
         view.push_constants.retain_mut(|push| keep(&mut push.used_by));
         view.shader_records.retain_mut(|record| keep(&mut record.used_by));
-        view.push_constants.sort_by_key(|push| push.used_by.is_empty());
+        sorted::sort_by_key(&mut view.push_constants, |push| push.used_by.is_empty());
         view.push_constants.truncate(1);
         view.drop_unreached_structs();
         view

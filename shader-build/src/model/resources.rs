@@ -1,6 +1,7 @@
 //! Descriptors, and the other things that a program hands to a shader.
 
 use super::{Length, Reflection, Scalar, StructId};
+use crate::sorted;
 
 /// What a descriptor holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -275,19 +276,20 @@ impl Reflection {
         }
         for binding in &mut bindings {
             let is_sampler = |&index: &usize| self.resources[index].kind == DescriptorKind::Sampler;
-            binding.resources.sort_by_key(is_sampler);
+            sorted::sort_by_key(&mut binding.resources, is_sampler);
         }
         bindings
     }
 
     /// Restores the order of the lists that are sorted by numbers, after some have changed.
     pub(crate) fn sort(&mut self) {
-        self.resources
-            .sort_by(|a, b| (a.set, a.binding, &a.name).cmp(&(b.set, b.binding, &b.name)));
-        self.loose_uniforms.sort_by_key(|uniform| uniform.location);
+        sorted::sort_by(&mut self.resources, |a, b| {
+            (a.set, a.binding, &a.name).cmp(&(b.set, b.binding, &b.name))
+        });
+        sorted::sort_by_key(&mut self.loose_uniforms, |uniform| uniform.location);
         for entry in &mut self.entry_points {
             for variables in [&mut entry.inputs, &mut entry.outputs] {
-                variables.sort_by_key(|item| (item.location, item.component, item.index));
+                sorted::sort_by_key(variables, |item| (item.location, item.component, item.index));
             }
         }
     }

@@ -37,7 +37,7 @@ stored_enums! {
     DescriptorKind {
         Sampler, CombinedImageSampler, SampledImage, StorageImage, UniformTexelBuffer,
         StorageTexelBuffer, UniformBuffer, StorageBuffer, InputAttachment, AccelerationStructure,
-        Tensor, AtomicCounter
+        Tensor, AtomicCounter, SampleWeightImage, BlockMatchImage
     }
     Dimension { D1, D2, D3, Cube, Rect, Buffer, Subpass }
     Scalar { Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, BF16, F8E4M3, F8E5M2 }

@@ -1,6 +1,6 @@
 //! Gathers the units that pipelines connect into groups.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{Group, Package, Pipeline, Unit};
 use crate::Diagnostic;
@@ -52,9 +52,8 @@ pub(super) fn group(
         {
             Ok(stages) => {
                 let stages = stages.concat();
-                let joined: BTreeSet<usize> =
-                    stages.iter().map(|(unit, _)| leaders[*unit]).collect();
-                let leader = joined.first().copied().unwrap_or_default();
+                let joined: Vec<usize> = stages.iter().map(|(unit, _)| leaders[*unit]).collect();
+                let leader = joined.iter().min().copied().unwrap_or_default();
                 leaders.iter_mut().filter(|old| joined.contains(old)).for_each(|old| *old = leader);
                 resolved.push((leader, *name, stages));
             }
@@ -64,26 +63,31 @@ pub(super) fn group(
         }
     }
 
-    let mut groups: BTreeMap<usize, Group> = BTreeMap::new();
-    let mut first_jobs = Vec::new();
-    for (unit, leader) in units.into_iter().zip(&leaders) {
-        let group = groups.entry(*leader).or_insert_with(|| Group {
-            root: package.root.clone(),
-            has_manifest: package.has_manifest,
-            units: Vec::new(),
-            pipelines: Vec::new(),
-        });
-        first_jobs.push(group.units.iter().map(|unit| unit.jobs.len()).sum::<usize>());
-        group.units.push(unit);
+    let mut groups: Vec<Group> = Vec::new();
+    // For each unit, the index of its group and the number of its first job there.
+    let (mut group_of, mut first_jobs) = (Vec::new(), Vec::new());
+    for (unit, leader) in units.into_iter().zip(leaders) {
+        let index = group_of.get(leader).copied().unwrap_or(groups.len());
+        if index == groups.len() {
+            groups.push(Group {
+                root: package.root.clone(),
+                has_manifest: package.has_manifest,
+                units: Vec::new(),
+                pipelines: Vec::new(),
+            });
+        }
+        group_of.push(index);
+        first_jobs.push(groups[index].units.iter().map(|unit| unit.jobs.len()).sum::<usize>());
+        groups[index].units.push(unit);
     }
     for (unit, name, stages) in resolved {
         let number = |(unit, jobs): &(usize, Vec<usize>)| {
             jobs.iter().map(|job| first_jobs[*unit] + job).collect()
         };
         let pipeline = Pipeline { name: name.clone(), stages: stages.iter().map(number).collect() };
-        groups.entry(leaders[unit]).and_modify(|group| group.pipelines.push(pipeline));
+        groups[group_of[unit]].pipelines.push(pipeline);
     }
-    groups.into_values().collect()
+    groups
 }
 
 /// The unit and its jobs for each entry point that `stage` names: all of them, if it names none.

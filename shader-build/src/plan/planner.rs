@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Package, Plan, Profile, Selection, Unit, discover, pipelines};
 use crate::source::{Content, Search, SearchPath, decode};
-use crate::{Diagnostic, files};
+use crate::{Diagnostic, files, sorted};
 
 impl Plan {
     /// Plans the selected shaders of a package. Errors are kept for the build to report.
@@ -31,7 +31,7 @@ impl Plan {
             profile,
             units: Vec::new(),
             refused: BTreeSet::new(),
-            used_rules: BTreeSet::new(),
+            used_rules: vec![false; package.settings.rules.len()],
         };
         planner.dir = planner.tidy(package.settings.dir());
         planner.select(selection);
@@ -48,7 +48,8 @@ pub(super) struct Planner<'a> {
     pub units: Vec<Unit>,
     /// Labels of files that have had an error.
     pub refused: BTreeSet<String>,
-    pub used_rules: BTreeSet<usize>,
+    /// For each rule, whether it has matched a file.
+    pub used_rules: Vec<bool>,
 }
 
 /// A file that may be a shader.
@@ -117,7 +118,7 @@ impl Planner<'_> {
             }
         }
         // The order decides automatic bindings, so it must not depend on which file was asked for.
-        self.units.sort_by(|a, b| a.label.cmp(&b.label));
+        sorted::sort_by(&mut self.units, |a, b| a.label.cmp(&b.label));
         let units = std::mem::take(&mut self.units);
         self.plan.groups.extend(pipelines::group(
             package,
@@ -180,7 +181,7 @@ impl Planner<'_> {
 
     fn warn_of_unused_rules(&mut self) {
         let rules = self.package.settings.rules.iter().enumerate();
-        for (_, rule) in rules.filter(|(index, _)| !self.used_rules.contains(index)) {
+        for (_, rule) in rules.filter(|(index, _)| !self.used_rules[*index]) {
             let patterns: Vec<_> = rule.patterns.iter().map(|pattern| pattern.as_str()).collect();
             let warning = Diagnostic::warning(format!(
                 "the rule for `{}` matches no file",

@@ -18,7 +18,7 @@ impl Planner<'_> {
     pub(super) fn unit(&mut self, file: Candidate) -> Result<Option<Unit>, Diagnostic> {
         let settings = &self.package.settings;
         let matching = settings.rules_for(&file.label);
-        self.used_rules.extend(&matching);
+        matching.iter().for_each(|index| self.used_rules[*index] = true);
         let rules = || matching.iter().map(|index| &settings.rules[*index]);
         let (extension_language, extension_stage) = identify::from_name(&file.name);
         let is_constants = settings.constants.iter().any(|header| {

@@ -1,11 +1,12 @@
 //! The settings that can differ from one shader to the next.
 
 use std::collections::BTreeMap;
+use std::mem::discriminant;
 
 use super::value::{Checked, Entry, Value};
 use crate::options::{BindingHint, RegisterShifts, RustOptions, Variant, VariantValue};
 use crate::source::scan;
-use crate::{Compiler, Diagnostic, Language, Math, Optimize, Stage, Target};
+use crate::{Compiler, Diagnostic, Language, Math, Optimize, Stage, Target, sorted};
 
 /// Keys that fit any number of shaders.
 pub(super) const SHARED_KEYS: &[&str] = &[
@@ -107,8 +108,8 @@ impl Layer {
             "max-variants" => self.max_variants = Some(entry.number(1)?),
             "math" => self.math = Some(entry.choice()?),
             "derives" => self.derives.extend(entry.list(rust_path)?),
-            "types" => self.types.extend(entry.named_map(rust_path)?),
-            "bindings" => self.bindings.extend(entry.named_map(binding_hint)?),
+            "types" => self.types.extend(entry.named(rust_path)?),
+            "bindings" => self.bindings.extend(entry.named(binding_hint)?),
             "debug" => self.debug.push(profile(entry)?),
             "release" => self.release.push(profile(entry)?),
             _ => return Err(entry.unknown(&[SHARED_KEYS, other_keys].concat())),
@@ -138,7 +139,7 @@ impl Layer {
 
     pub(crate) fn rust_options(&self) -> RustOptions {
         let mut derives = self.derives.clone();
-        derives.sort();
+        derives.sort_unstable();
         derives.dedup();
         let (types, bindings) = (self.types.clone(), self.bindings.clone());
         RustOptions { math: self.math.unwrap_or_default(), derives, types, bindings }
@@ -237,9 +238,10 @@ fn variant_value(entry: &Entry) -> Checked<VariantValue> {
 
 fn axis(entry: &Entry) -> Checked<Vec<VariantValue>> {
     let values = entry.list(variant_value)?;
-    let kinds: std::collections::HashSet<_> = values.iter().map(std::mem::discriminant).collect();
-    let distinct: std::collections::BTreeSet<_> = values.iter().collect();
-    if kinds.len() != 1 || distinct.len() != values.len() {
+    let mut ordered: Vec<_> = values.iter().collect();
+    sorted::sort_by(&mut ordered, Ord::cmp);
+    let clashes = |[a, b]: &[&VariantValue; 2]| a == b || discriminant(*a) != discriminant(*b);
+    if values.is_empty() || ordered.array_windows().any(clashes) {
         let message = format!(
             "the variants of `{}` must be one or more distinct values of one kind",
             entry.key

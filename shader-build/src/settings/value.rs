@@ -1,12 +1,10 @@
 //! The values of settings, whether they come from a manifest, a macro, a flag or a `Builder`.
 
-use std::collections::BTreeMap;
-
 use toml::de::{DeTable, DeValue};
 
-use crate::Diagnostic;
 use crate::options::Choice;
 use crate::source::scan;
+use crate::{Diagnostic, sorted};
 
 /// A setting's value.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +88,7 @@ impl Entry {
             };
         let mut entries: Vec<Self> = table.iter().map(entry).collect();
         // The order gives variants their numbers, and the parser's depends on its features.
-        entries.sort_by_key(|entry| entry.offset);
+        sorted::sort_by_key(&mut entries, |entry| entry.offset);
         entries
     }
 
@@ -180,13 +178,6 @@ impl Entry {
             Ok((entry.key.clone(), read(entry)?))
         };
         self.table()?.iter().map(named).collect()
-    }
-
-    pub(crate) fn named_map<T>(
-        &self,
-        read: impl Fn(&Self) -> Checked<T>,
-    ) -> Checked<BTreeMap<String, T>> {
-        Ok(self.named(read)?.into_iter().collect())
     }
 
     pub(crate) fn choice<T: Choice>(&self) -> Checked<T> {

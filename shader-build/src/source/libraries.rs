@@ -28,14 +28,14 @@ pub(crate) struct Libraries {
 struct Found {
     folders: BTreeMap<String, PathBuf>,
     /// What was read, since an editor keeps one macro process alive across edits.
-    manifests: BTreeMap<PathBuf, Option<String>>,
+    manifests: Vec<(PathBuf, Option<String>)>,
     resolved: Option<BTreeMap<String, PathBuf>>,
 }
 
 impl Libraries {
     /// The header folder of the crate `name`, as the package at `root` sees it.
     pub fn find(&self, root: &Path, name: &str, inputs: &mut Inputs) -> Option<PathBuf> {
-        self.all(root, inputs).remove(name).or_else(|| {
+        self.all(root, inputs).get(name).cloned().or_else(|| {
             let mut packages = lock(&self.packages);
             let found = packages.get_mut(root).filter(|_| self.resolves)?;
             found
@@ -50,7 +50,7 @@ impl Libraries {
         let mut packages = lock(&self.packages);
         let found = packages.entry(root.to_owned()).or_default();
         let changed =
-            |(path, text): (&PathBuf, &Option<String>)| fs::read_to_string(path).ok() != *text;
+            |(path, text): &(PathBuf, Option<String>)| fs::read_to_string(path).ok() != *text;
         if found.manifests.is_empty() || found.manifests.iter().any(changed) {
             *found = Found::discover(root);
         }
@@ -63,10 +63,15 @@ impl Libraries {
     /// What the build scripts of direct dependencies announced, their own dependencies included.
     pub fn from_links() -> BTreeMap<String, String> {
         let suffix = format!("_{}", LINKS_KEY.to_uppercase());
-        let announced: BTreeMap<String, String> = (env::vars_os())
-            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
-            .filter(|(name, _)| name.starts_with("DEP_") && name.ends_with(&suffix))
-            .collect();
+        let mut announced = BTreeMap::new();
+        for (name, value) in env::vars_os() {
+            if let (Ok(name), Ok(value)) = (name.into_string(), value.into_string())
+                && name.starts_with("DEP_")
+                && name.ends_with(&suffix)
+            {
+                announced.insert(name, value);
+            }
+        }
         let mut libraries = BTreeMap::new();
         for text in announced.values() {
             let Ok(Value::Object(folders)) = serde_json::from_slice(text.as_bytes()) else {
@@ -129,11 +134,12 @@ impl Found {
     }
 
     fn read(&mut self, manifest: &Path) -> String {
-        let text = self
-            .manifests
-            .entry(manifest.to_owned())
-            .or_insert_with(|| fs::read_to_string(manifest).ok());
-        text.clone().unwrap_or_default()
+        if let Some((_, text)) = self.manifests.iter().find(|(path, _)| path == manifest) {
+            return text.clone().unwrap_or_default();
+        }
+        let text = fs::read_to_string(manifest).ok();
+        self.manifests.push((manifest.to_owned(), text.clone()));
+        text.unwrap_or_default()
     }
 }
 
