@@ -1,4 +1,6 @@
-//! The `cargo shader` command. This library is its implementation, and has no stable API.
+//! The `cargo shader` command: install it, and run `cargo shader --help`.
+//!
+//! This library has no API. To build shaders from Rust, use `shader-build`.
 
 mod arguments;
 mod build;
@@ -35,8 +37,9 @@ fn wrong_call(message: impl Into<String>) -> Failure {
     Failure::WrongCall(vec![Diagnostic::error(message)])
 }
 
+/// Public only so that the binary and the tests' copy of it can call it.
 #[doc(hidden)]
-pub fn run() -> ExitCode {
+pub fn __main() -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
     // Cargo passes the name under which it was called.
     if words.get(1).is_some_and(|word| word == "shader") {

@@ -1,5 +1,5 @@
 //! The `cargo shader` command.
 
 fn main() -> std::process::ExitCode {
-    cargo_shader::run()
+    cargo_shader::__main()
 }

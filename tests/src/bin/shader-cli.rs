@@ -1,5 +1,5 @@
 //! `cargo shader`, built here because a test can only name the binaries of its own package.
 
 fn main() -> std::process::ExitCode {
-    cargo_shader::run()
+    cargo_shader::__main()
 }
