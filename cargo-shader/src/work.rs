@@ -10,6 +10,8 @@ use shader_build::internal::{Cache, Package, Parallelism, Selection, Session};
 use crate::arguments::{Flags, Packages, Shaders};
 use crate::{Failure, macro_calls, wrong_call};
 
+pub const MANIFEST: &str = "Cargo.toml";
+
 /// The shaders of one package, or of all the paths.
 pub struct Work {
     /// The package's name, or empty for paths.
@@ -65,11 +67,12 @@ pub fn in_packages(wanted: &Packages, flags: Option<&Flags>) -> Result<Vec<Work>
     {
         return Err(wrong_call(format!("the workspace has no package `{unknown}`")));
     }
-    // Cargo's default is the package that we are in. At the root, that means the workspace.
+    // Cargo's default is the package that we are in. At the root we want all, whatever the
+    // workspace names as its `default-members`.
+    let is_whole = wanted.workspace || starts_at(wanted, metadata.workspace_root.as_std_path());
     let defaults = metadata.workspace_default_packages();
-    let is_in_member = matches!(&defaults[..], [only] if only.manifest_path.parent() != Some(&metadata.workspace_root));
     let is_wanted = |member: &&cargo_metadata::Package| match &wanted.package[..] {
-        [] => wanted.workspace || !is_in_member || defaults[0].id == member.id,
+        [] => is_whole || defaults.iter().any(|default| default.id == member.id),
         names => names.iter().any(|name| member.name == *name),
     };
 
@@ -106,4 +109,14 @@ pub fn in_packages(wanted: &Packages, flags: Option<&Flags>) -> Result<Vec<Work>
         return Err(Failure::WrongCall(error.into()));
     }
     Ok(all)
+}
+
+/// Whether the manifest that Cargo starts from is the one in `folder`.
+fn starts_at(wanted: &Packages, folder: &Path) -> bool {
+    let nearest = || {
+        let here = std::env::current_dir().ok()?;
+        here.ancestors().map(|folder| folder.join(MANIFEST)).find(|path| path.is_file())
+    };
+    let start = wanted.manifest_path.clone().or_else(nearest);
+    start.and_then(|start| start.canonicalize().ok()) == folder.join(MANIFEST).canonicalize().ok()
 }

@@ -15,10 +15,8 @@ use shader_build::internal::{Built, Cache, Form, Inputs, JobReport, Package, Pla
 
 use crate::arguments::Shaders;
 use crate::console::Console;
-use crate::work::{self, Work};
+use crate::work::{self, MANIFEST, Work};
 use crate::{Failure, build};
-
-const MANIFEST: &str = "Cargo.toml";
 
 struct Watch<'a> {
     shaders: &'a Shaders,

@@ -83,7 +83,8 @@ fn check_prints_json_for_editors() {
 #[test]
 fn a_workspace_is_built_whole_or_by_package() {
     let project = Project::empty();
-    project.write("Cargo.toml", "[workspace]\nmembers = ['one', 'two', 'plain']\nresolver = '3'");
+    let workspace = "[workspace]\nmembers = ['one', 'two', 'plain']\nresolver = '3'";
+    project.write("Cargo.toml", workspace);
     for name in ["one", "two", "plain"] {
         project
             .write(
@@ -104,6 +105,12 @@ fn a_workspace_is_built_whole_or_by_package() {
         project.path("out/one/a.comp.spv").exists() && project.path("out/two/shaders.rs").exists()
     );
     assert_eq!(project.shader(&["check", "-p", "three"]).status, Some(2));
+
+    project.write("Cargo.toml", format!("{workspace}\ndefault-members = ['one']"));
+    project.shader(&["check"]).success().says("2 shaders");
+    project.shader(&["check", "--manifest-path", "Cargo.toml"]).success().says("2 shaders");
+    let two = project.shader(&["check", "-v", "--manifest-path", "two/Cargo.toml"]).success();
+    two.says("b.comp").never_says("a.comp");
 }
 
 #[test]
