@@ -4,7 +4,9 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use shader_build::internal::{Entry, Profile, Value};
+use shader_build::internal::{Entry, Package, Profile, Value};
+
+use crate::{Failure, wrong_call};
 
 /// Builds GLSL and HLSL into SPIR-V and exact Rust types.
 #[derive(Parser)]
@@ -202,12 +204,13 @@ impl Flags {
         if self.release { Profile::Release } else { Profile::Debug }
     }
 
+    /// Lays the flags over a package's settings.
+    pub fn apply_to(&self, package: &mut Package) -> Result<(), Failure> {
+        package.settings.override_with(&self.settings()?).map_err(Failure::WrongCall)
+    }
+
     /// The flags as the manifest would spell them, so that one reader checks both.
-    pub fn settings(&self) -> Vec<Entry> {
-        let pair = |text: &str, default: &str| {
-            let (name, value) = text.split_once('=').unwrap_or((text, default));
-            Entry::new(name, value.into())
-        };
+    fn settings(&self) -> Result<Vec<Entry>, Failure> {
         let words = [
             ("target", &self.target),
             ("language", &self.language),
@@ -232,27 +235,34 @@ impl Flags {
                 .filter(|(_, on)| *on)
                 .map(|(key, _)| Entry::new(*key, Value::Bool(true))),
         );
-        entries.extend(
-            self.define
-                .iter()
-                .map(|define| Entry::new("defines", Value::Table(vec![pair(define, "1")]))),
-        );
+        for define in &self.define {
+            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            entries.push(Entry::new("defines", Value::Table(vec![Entry::new(name, value.into())])));
+        }
         for folder in &self.include {
             let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.clone());
             entries.push(Entry::new("include", Value::Text(folder.to_string_lossy().into())));
         }
-        if self.entry.iter().any(|entry| entry.contains('=')) {
-            let stage = self.stage.as_deref().unwrap_or_default();
-            entries.push(Entry::new(
-                "entry-points",
-                Value::Table(self.entry.iter().map(|entry| pair(entry, stage)).collect()),
-            ));
-        } else if !self.entry.is_empty() {
-            entries.push(Entry::new(
-                "entry-points",
-                Value::List(self.entry.iter().map(|entry| entry.as_str().into()).collect()),
-            ));
+        if !self.entry.is_empty() {
+            entries.push(Entry::new("entry-points", self.entry_points()?));
         }
-        entries
+        Ok(entries)
+    }
+
+    /// A list of names, or a table of them all if any has a stage.
+    fn entry_points(&self) -> Result<Value, Failure> {
+        if self.entry.iter().all(|entry| !entry.contains('=')) {
+            return Ok(Value::List(self.entry.iter().map(|name| name.as_str().into()).collect()));
+        }
+        let with_stage = |entry: &String| {
+            let by_flag = self.stage.as_deref().map(|stage| (entry.as_str(), stage));
+            let (name, stage) = entry.split_once('=').or(by_flag).ok_or_else(|| {
+                wrong_call(format!(
+                    "`--entry {entry}` needs a stage, since another `--entry` has one: write `{entry}=STAGE`"
+                ))
+            })?;
+            Ok(Entry::new(name, stage.into()))
+        };
+        self.entry.iter().map(with_stage).collect::<Result<_, _>>().map(Value::Table)
     }
 }

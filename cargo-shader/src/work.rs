@@ -41,7 +41,7 @@ pub fn at_path(path: &Path, flags: &Flags) -> Result<(Package, Selection), Failu
         return Err(wrong_call(format!("there is no file or folder `{}`", path.display())));
     }
     let (mut package, name) = Package::around(path)?;
-    package.settings.override_with(&flags.settings()).map_err(Failure::WrongCall)?;
+    flags.apply_to(&mut package)?;
     Ok((package, Selection::Path(name)))
 }
 
@@ -81,7 +81,7 @@ pub fn in_packages(wanted: &Packages, flags: Option<&Flags>) -> Result<Vec<Work>
         let root = member.manifest_path.parent().unwrap_or(&member.manifest_path).as_std_path();
         let mut package = Package::open(root)?;
         if let Some(flags) = flags {
-            package.settings.override_with(&flags.settings()).map_err(Failure::WrongCall)?;
+            flags.apply_to(&mut package)?;
         }
         let depends_on = |name: &str, is_for_script: bool| {
             member.dependencies.iter().any(|dependency| {

@@ -14,6 +14,7 @@ fn wrong_calls_exit_with_two() {
         ("build a.comp --target vulkan13", "did you mean `vulkan1.3`?"),
         ("build a.comp -D a-b", "not an identifier"),
         ("build a.comp --nonsense", "--nonsense"),
+        ("build a.comp --entry a=compute --entry b", "`--entry b` needs a stage"),
         ("reflect .", "is a folder"),
         ("check", "Cargo.toml"),
     ] {
