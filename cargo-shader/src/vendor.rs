@@ -41,7 +41,9 @@ pub fn run(
             }
         };
         console.report(&vendoring.warnings);
-        if check && !vendoring.changes.is_empty() {
+        if vendoring.changes.is_empty() {
+            console.status(format!("{}: the vendored shaders are up to date", work.name));
+        } else if check {
             errors.extend(vendoring.changes.iter().map(|change| {
                 let cause =
                     change.cause.as_ref().map_or(String::new(), |cause| format!(": {cause}"));
@@ -50,10 +52,9 @@ pub fn run(
                 Diagnostic::error(format!("{} {state}{cause}", change.path.display()))
                     .with_help(format!("run `cargo shader vendor -p {}`", work.name))
             }));
-        } else if vendoring.changes.is_empty() {
-            console.status(format!("{}: the vendored shaders are up to date", work.name));
+        } else if let Err(error) = vendoring.apply() {
+            errors.extend(Vec::<Diagnostic>::from(error));
         } else {
-            vendoring.apply()?;
             console.status(format!(
                 "{}: changed {} in {}",
                 work.name,
