@@ -18,8 +18,14 @@ pub struct Console {
     is_terminal: bool,
     colour: bool,
     folder: PathBuf,
-    /// When progress is next due, and whether a line of it is on the terminal.
-    progress: Mutex<(Instant, bool)>,
+    progress: Mutex<Progress>,
+}
+
+struct Progress {
+    /// When the next line may be shown.
+    due: Instant,
+    /// Whether a line is on the terminal, and must be erased before anything else is printed.
+    is_shown: bool,
 }
 
 impl Console {
@@ -33,7 +39,10 @@ impl Console {
             colour: is_terminal
                 && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
             folder: std::env::current_dir().unwrap_or_default(),
-            progress: Mutex::new((Instant::now() + Duration::from_millis(500), false)),
+            progress: Mutex::new(Progress {
+                due: Instant::now() + Duration::from_millis(500),
+                is_shown: false,
+            }),
         }
     }
 
@@ -67,19 +76,20 @@ impl Console {
     /// Shows how far a long build is: in place on a terminal, and now and then in a log.
     pub fn progress(&self, done: usize, total: usize, name: &str) {
         let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.quiet || done == total || Instant::now() < progress.0 {
+        if self.quiet || done == total || Instant::now() < progress.due {
             return;
         }
         let (pause, start, end) =
             if self.is_terminal { (100, "\r\x1b[K", "") } else { (2000, "", "\n") };
-        *progress = (Instant::now() + Duration::from_millis(pause), self.is_terminal);
+        progress.due = Instant::now() + Duration::from_millis(pause);
+        progress.is_shown = self.is_terminal;
         let name: String = name.escape_debug().take(50).collect();
         _ = write!(terminal(), "{start}compiling {done}/{total}: {name}{end}");
     }
 
     fn error_line(&self, line: impl Display) {
         let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        let erase = if std::mem::take(&mut progress.1) { "\r\x1b[K" } else { "" };
+        let erase = if std::mem::take(&mut progress.is_shown) { "\r\x1b[K" } else { "" };
         _ = writeln!(terminal(), "{erase}{line}");
     }
 }

@@ -1,11 +1,11 @@
 //! Finds what a command is to work on: the paths that it was given, or packages.
 
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cargo_metadata::{DependencyKind, MetadataCommand};
 use shader_build::Diagnostic;
-use shader_build::internal::{Cache, Package, Parallelism, Selection, Session};
+use shader_build::internal::{Cache, Package, Parallelism, Plan, Profile, Selection, Session};
 
 use crate::arguments::{Flags, Packages, Shaders};
 use crate::{Failure, macro_calls, wrong_call};
@@ -20,6 +20,20 @@ pub struct Work {
     pub files: Vec<(Package, Selection)>,
     /// The package's calls of `include_shader!`.
     pub macro_calls: Vec<(Package, Selection)>,
+}
+
+impl Work {
+    /// The plan of its generated file, if it has one.
+    pub fn plan(&self, profile: Profile) -> Option<Plan> {
+        let mut plan = Plan::default();
+        self.files.iter().for_each(|(package, selection)| plan.add(package, selection, profile));
+        (!self.files.is_empty()).then_some(plan)
+    }
+
+    /// Where its files go: each of several works has a folder of its own below `out`.
+    pub fn folder(&self, out: &Path, all: &[Self]) -> PathBuf {
+        if all.len() > 1 { out.join(&self.name) } else { out.into() }
+    }
 }
 
 pub fn session(jobs: Option<NonZero<usize>>) -> Session {

@@ -28,8 +28,8 @@ struct Watch<'a> {
     warmer: Warmer,
     /// As they were last found.
     works: Vec<Work>,
-    /// Why they cannot be found now.
-    unfound: Vec<Diagnostic>,
+    /// Why they cannot be found now, as with a broken manifest.
+    search_errors: Vec<Diagnostic>,
     /// The latest builds, each with the folder that it is written to.
     builds: Vec<(Built, Option<PathBuf>)>,
     inputs: Inputs,
@@ -37,6 +37,7 @@ struct Watch<'a> {
     ledger: Ledger,
     /// The published diagnostics that belong to no shader.
     general: Vec<Diagnostic>,
+    /// The modules in the output folders.
     written: BTreeSet<PathBuf>,
 }
 
@@ -52,25 +53,24 @@ pub fn run(
     let cache = Cache::from_env().folder().map(PathBuf::from);
     let scope = Scope { roots: roots.into_iter().collect(), cache };
     let watcher = Watcher::new(scope, poll.map(Duration::from_millis));
-    let (stopper, session) = (watcher.stopper(), work::session(shaders.flags.jobs));
-    let (warmer, unfound, builds, inputs, is_ready, ledger, general, written) = Default::default();
-    watcher.run(&mut Watch {
+    let mut watch = Watch {
         shaders,
         out,
         json,
         console,
-        stopper,
-        session,
-        warmer,
+        stopper: watcher.stopper(),
+        session: work::session(shaders.flags.jobs),
+        warmer: Warmer::default(),
         works,
-        unfound,
-        builds,
-        inputs,
-        is_ready,
-        ledger,
-        general,
-        written,
-    });
+        search_errors: Vec::new(),
+        builds: Vec::new(),
+        inputs: Inputs::default(),
+        is_ready: false,
+        ledger: Ledger::default(),
+        general: Vec::new(),
+        written: BTreeSet::new(),
+    };
+    watcher.run(&mut watch);
     Ok(())
 }
 
@@ -90,11 +90,8 @@ impl Watch<'_> {
             self.warmer.note(&plan);
         };
         for work in &self.works {
-            if !work.files.is_empty() {
-                let mut plan = Plan::default();
-                work.files.iter().for_each(|(package, files)| plan.add(package, files, profile));
-                let name = if self.works.len() > 1 { &work.name } else { "" };
-                add(plan, Form::File, self.out.map(|out| out.join(name)));
+            if let Some(plan) = work.plan(profile) {
+                add(plan, Form::File, self.out.map(|out| work.folder(out, &self.works)));
             }
             for (package, selection) in &work.macro_calls {
                 add(Plan::new(package, selection, profile), Form::Module, None);
@@ -122,14 +119,10 @@ impl Watch<'_> {
         let mut errors = Vec::new();
         let mut files = BTreeSet::new();
         for (built, folder) in &self.builds {
-            let result = match folder {
-                Some(folder) => {
-                    files.extend(built.modules.iter().map(|module| folder.join(&module.file)));
-                    build::write(built, folder)
-                }
-                None => built.rust(&|_| String::new()).map(drop),
-            };
-            errors.extend(result.err().into_iter().flatten());
+            if let Some(folder) = folder {
+                files.extend(built.modules.iter().map(|module| folder.join(&module.file)));
+            }
+            errors.extend(build::finish(built, folder.as_deref()));
         }
         self.written.difference(&files).for_each(|file| _ = std::fs::remove_file(file));
         self.written = files;
@@ -140,13 +133,15 @@ impl Watch<'_> {
 impl Client for Watch<'_> {
     fn update(&mut self, hints: &Hints) -> Update {
         let is_manifest = |path: &PathBuf| path.ends_with(MANIFEST);
-        if !self.unfound.is_empty() || hints.iter().any(is_manifest) {
+        if !self.search_errors.is_empty() || hints.iter().any(is_manifest) {
             match work::find(self.shaders) {
-                Ok(works) => (self.works, self.unfound) = (works, Vec::new()),
-                Err(Failure::Errors(errors) | Failure::WrongCall(errors)) => self.unfound = errors,
+                Ok(works) => (self.works, self.search_errors) = (works, Vec::new()),
+                Err(Failure::Errors(errors) | Failure::WrongCall(errors)) => {
+                    self.search_errors = errors
+                }
             }
         }
-        if !self.unfound.is_empty() {
+        if !self.search_errors.is_empty() {
             return Update { inputs: None, doubtful: true };
         }
         self.build();
@@ -165,11 +160,12 @@ impl Client for Watch<'_> {
     }
 
     fn publish(&mut self, notices: Vec<String>) {
+        // `ready` promises that the first save is as quick as any other.
         if !self.is_ready {
             while self.idle() {}
         }
         let mut standing =
-            if self.unfound.is_empty() { self.write() } else { self.unfound.clone() };
+            if self.search_errors.is_empty() { self.write() } else { self.search_errors.clone() };
         let builds = || self.builds.iter().map(|(built, _)| built);
         standing.extend(builds().flat_map(general).cloned());
         let mut changes = self.ledger.record(builds());
