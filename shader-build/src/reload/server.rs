@@ -95,7 +95,7 @@ impl<'a> Server<'a> {
     }
 
     /// Records a verdict as published, and says whether it tells the program anything.
-    fn is_news(&mut self, group: usize, verdict: &Verdict) -> bool {
+    fn record(&mut self, group: usize, verdict: &Verdict) -> bool {
         let state = &mut self.states[group];
         match verdict {
             Ok(accepted) => {
@@ -156,7 +156,7 @@ impl Client for Server<'_> {
         notices.append(&mut self.catalog.notices);
         let mut verdicts = Vec::new();
         for (group, verdict) in std::mem::take(&mut self.drafts) {
-            if self.is_news(group, &verdict) {
+            if self.record(group, &verdict) {
                 let shaders = self.catalog.groups[group].slots.iter().map(|slot| slot.shader);
                 verdicts.push((shaders.collect(), verdict));
             }

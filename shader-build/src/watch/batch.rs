@@ -59,6 +59,7 @@ impl Batch {
         }
     }
 
+    /// The hints, for telling the client.
     pub fn take(&mut self) -> Hints {
         self.told = self.touched.len();
         self.open.clear();

@@ -29,7 +29,9 @@ pub(super) struct Events {
     /// Without symlinks.
     roots: Vec<PathBuf>,
     cache: Option<PathBuf>,
+    /// By input.
     routes: HashMap<PathBuf, Route>,
+    /// The inputs that are folders of shaders.
     folders: BTreeSet<PathBuf>,
     /// The inputs whose routes pass each place.
     passing: BTreeMap<PathBuf, Vec<PathBuf>>,
@@ -48,21 +50,18 @@ impl Events {
         let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
         let config = Config::default().with_event_kinds(kinds).with_follow_symlinks(false);
         let watcher = Watcher::new(move |event| _ = sender.send(Message::Event(event)), config)?;
-        let roots = scope.roots.iter().map(|root| Route::to(root).end).collect();
-        let (routes, folders, passing, listing, watched, suspect) = Default::default();
-        let (cache, is_behind) = (scope.cache, false);
         Ok(Self {
             watcher,
             by_tree,
-            roots,
-            cache,
-            routes,
-            folders,
-            passing,
-            listing,
-            watched,
-            suspect,
-            is_behind,
+            roots: scope.roots.iter().map(|root| Route::to(root).end).collect(),
+            cache: scope.cache,
+            routes: HashMap::new(),
+            folders: BTreeSet::new(),
+            passing: BTreeMap::new(),
+            listing: HashMap::new(),
+            watched: BTreeSet::new(),
+            suspect: HashSet::new(),
+            is_behind: false,
         })
     }
 
@@ -110,7 +109,7 @@ impl Events {
         }
     }
 
-    /// Says whether every folder was still there.
+    /// Makes the watches fit the routes, and says whether every folder was still there.
     fn place_watches(&mut self) -> notify::Result<bool> {
         let wanted = if self.by_tree { self.trees() } else { self.single_folders() };
         let suspect = std::mem::take(&mut self.suspect);
@@ -142,7 +141,7 @@ impl Events {
         self.routes.values().flat_map(holders).any(|holder| self.by_tree || holder == folder)
     }
 
-    /// Each folder that holds something, and those above it as far as one that a package is in: a
+    /// Each folder that holds something, and those above it up to a package or a parent of one. A
     /// watch tells of its own folder's end, but not that a parent was moved.
     fn single_folders(&self) -> BTreeSet<PathBuf> {
         let mut wanted = HashSet::new();
@@ -208,8 +207,9 @@ impl Events {
     /// The file at `place` has changed. Says whether that matters.
     fn hint_at(&self, place: &Path, batch: &mut Batch) -> bool {
         let inputs = self.passing.get(place).into_iter().flatten();
-        let files = inputs.filter(|input| !self.folders.contains(*input));
-        files.map(|input| batch.add(place, input)).count() > 0
+        let files: Vec<_> = inputs.filter(|input| !self.folders.contains(*input)).collect();
+        files.iter().for_each(|input| batch.add(place, input));
+        !files.is_empty()
     }
 
     /// A file, folder or link has come to `place` or has left it.

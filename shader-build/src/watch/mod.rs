@@ -29,6 +29,7 @@ use crate::source::Inputs;
 const POLL_VARIABLE: &str = "SHADER_WATCH_POLL_MS";
 /// For where the system has no events to give.
 const FALLBACK_INTERVAL: Duration = Duration::from_millis(250);
+/// A shorter one would keep a core busy.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Inputs that may have changed, spelled as in [`Inputs`].
@@ -261,6 +262,7 @@ impl Watcher {
         new
     }
 
+    /// Changes to polling. Events may have been lost, so every input goes into `hints`.
     fn fall_back(&mut self, error: &notify::Error, hints: &mut Hints) {
         let every = FALLBACK_INTERVAL.as_millis();
         self.notices.push(format!("polling every {every} ms, since file events fail: {error}"));
