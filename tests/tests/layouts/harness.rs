@@ -1,4 +1,4 @@
-//! Not a module of the test: it is copied into each generated package.
+//! What fills and runs the shaders. The test copies it into each package that it generates.
 
 use std::ops::Range;
 

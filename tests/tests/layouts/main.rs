@@ -6,6 +6,8 @@
 
 mod blocks;
 mod glsl;
+#[allow(dead_code, reason = "a module only so that rustfmt and clippy see it")]
+mod harness;
 mod rust;
 
 use std::collections::BTreeSet;

@@ -1,5 +1,8 @@
 //! `dxc`, and how any installed compiler is found and kept in bounds, tried on `stand_in.rs`.
 
+#[allow(dead_code, reason = "a module only so that rustfmt and clippy see it")]
+mod stand_in;
+
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
