@@ -1,4 +1,4 @@
-//! What Linux says of this process.
+//! What Linux says of a process.
 
 use std::fs;
 
@@ -20,13 +20,12 @@ pub struct Usage {
 impl Usage {
     /// As they are now.
     pub fn now() -> Self {
-        let watches = |info: String| info.lines().filter(|it| it.starts_with("inotify wd")).count();
         let status = fs::read_to_string("/proc/self/status").unwrap();
         let memory = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
         Self {
             threads: fs::read_dir("/proc/self/task").unwrap().count(),
             handles: fs::read_dir("/proc/self/fd").unwrap().count(),
-            watches: read_each("/proc/self/fdinfo", "").map(watches).sum(),
+            watches: watches_of(std::process::id()),
             children: children_of(std::process::id()).len(),
             memory_kib: memory.trim_end_matches("kB").trim().parse().unwrap(),
         }
@@ -40,6 +39,12 @@ pub fn children_of(parent: u32) -> Vec<u32> {
         stat.split(' ').next()?.parse().ok().filter(|_| is_child)
     };
     read_each("/proc", "/stat").filter_map(child).collect()
+}
+
+/// The number of inotify watches that the process `id` holds.
+pub fn watches_of(id: u32) -> usize {
+    let watches = |info: String| info.lines().filter(|it| it.starts_with("inotify wd")).count();
+    read_each(&format!("/proc/{id}/fdinfo"), "").map(watches).sum()
 }
 
 /// Whether the process `id` is there and has not ended.

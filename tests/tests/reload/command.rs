@@ -16,7 +16,13 @@ struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     fn start(project: &'a Project, args: &[&str]) -> Self {
-        let running = Running::start(project.shader_command().args(["watch", "--json"]).args(args));
+        Self::with_poll_variable(project, args, "")
+    }
+
+    fn with_poll_variable(project: &'a Project, args: &[&str], value: &str) -> Self {
+        let mut command = project.shader_command();
+        command.args(["watch", "--json"]).args(args).env("SHADER_WATCH_POLL_MS", value);
+        let running = Running::start(&mut command);
         assert_eq!(serde_json::from_str::<Value>(&running.line()).unwrap()["event"], "ready");
         Self { project, running }
     }
@@ -72,6 +78,36 @@ fn a_folder_is_kept_built_as_shaders_change_come_and_go() {
         assert!(!project.path("src/out/new/c.frag.spv").exists());
         assert!(project.read("src/out/shaders.rs").contains("pub mod post"));
         watch.save("src/post/d.frag", fragment("", 1), "compiled");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_poll_variable_wins_over_the_flag() {
+    let (events, polling) = (&["src"][..], &["src", "--poll", "10"][..]);
+    for (variable, args, polls) in [
+        ("", events, false),
+        ("10", events, true),
+        ("10", &["src", "--poll", "3600000"], true),
+        ("0", polling, false),
+        ("often", polling, true),
+    ] {
+        let project = Project::empty();
+        project.write("src/a.frag", fragment("", 1));
+        // A write through this name gives no event in any folder that is watched.
+        fs::create_dir(project.path("unwatched")).unwrap();
+        fs::hard_link(project.path("src/a.frag"), project.path("unwatched/a.frag")).unwrap();
+        let watch = Watch::with_poll_variable(&project, args, variable);
+        if variable == "often" {
+            assert!(watch.running.line().contains("SHADER_WATCH_POLL_MS is ignored"));
+        }
+        let watches = shader_tests::process::watches_of(watch.running.child.id());
+        assert_eq!(watches == 0, polls, "{variable:?} {args:?}");
+        for value in 2..5 {
+            let name = if polls { "unwatched/a.frag" } else { "src/a.frag" };
+            project.write(name, fragment("", value));
+            assert_eq!(watch.expect("compiled", "src/a.frag")["changed"], true);
+        }
     }
 }
 
