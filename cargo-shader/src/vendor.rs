@@ -53,7 +53,7 @@ pub fn run(
                     .with_help(format!("run `cargo shader vendor -p {}`", work.name))
             }));
         } else if let Err(error) = vendoring.apply() {
-            errors.extend(Vec::<Diagnostic>::from(error));
+            errors.push(error);
         } else {
             console.status(format!(
                 "{}: changed {} in {}",
