@@ -125,6 +125,32 @@ fn an_enormous_type_is_cheap_and_a_deep_one_is_refused() {
 }
 
 #[test]
+fn too_many_structs_and_too_much_rust_are_refused() {
+    let project = package("");
+    let shader = |structs: &str, members: &str| {
+        let block = format!("layout(binding = 0) buffer All {{ {members} }};");
+        format!("#version 450\n{structs}\n{block}\nvoid main() {{}}\n")
+    };
+    let structs: String = (0..2100).map(|n| format!("struct S{n} {{ float x; }};\n")).collect();
+    let members: String = (0..2100).map(|n| format!("S{n} m{n};\n")).collect();
+    project.write("shaders/many.comp", shader(&structs, &members));
+
+    // Each member repeats the name of its type.
+    let name = format!("S{}", "s".repeat(999));
+    let members: Vec<_> = (0..1000).map(|n| format!("m{n}")).collect();
+    let members = format!("{name} {};", members.join(", "));
+    let structs: String = (0..24).map(|n| format!("struct T{n} {{ {members} }};\n")).collect();
+    let members: String = (0..24).map(|n| format!("T{n} t{n};\n")).collect();
+    let structs = format!("struct {name} {{ float x; }};\n{structs}");
+    project.write("shaders/wordy.comp", shader(&structs, &members));
+
+    project.write("shaders/plain.frag", FRAGMENT);
+    let run = build(&project).failure().says("many.comp").says("at most 2048 structs");
+    run.says("wordy.comp").says("the generated Rust would take more than 32 MiB");
+    assert!(project.read("generated/shaders.rs").contains("pub mod plain_frag"));
+}
+
+#[test]
 fn the_target_of_a_slang_pointer_is_padded_as_in_c() {
     let project = package("");
     project

@@ -22,21 +22,27 @@ fn files_in(folder: &Path) -> Files {
 /// A folder of shaders, and what an uncached build makes of it.
 struct Sample {
     project: Project,
+    flags: &'static [&'static str],
     right: Files,
 }
 
 impl Sample {
     fn new() -> Self {
+        Self::with("", &[])
+    }
+
+    /// Every shader includes `comment`, and is built with `flags`.
+    fn with(comment: &str, flags: &'static [&'static str]) -> Self {
         let project = Project::empty();
-        project
-            .write("s/block.glsl", "layout(binding = 0) buffer Data { vec3 a; uint cells[N]; };");
+        let block = "layout(binding = 0) buffer Data { vec3 a; uint cells[N]; };";
+        project.write("s/block.glsl", format!("{comment}{block}"));
         for number in 1..=40 {
             project.write(
                 format!("s/s{number}.comp"),
                 shader(&format!("#define N {number}\n#include \"block.glsl\""), "N"),
             );
         }
-        let mut sample = Self { project, right: Files::new() };
+        let mut sample = Self { project, flags, right: Files::new() };
         Run::of(sample.command("right").env("SHADER_CACHE", "off")).success();
         sample.right = files_in(&sample.project.path("right"));
         assert_eq!(sample.right.len(), 41);
@@ -45,7 +51,7 @@ impl Sample {
 
     fn command(&self, out: &str) -> Command {
         let mut command = self.project.shader_command();
-        command.args(["build", "s", "--out", out]);
+        command.args(["build", "s", "--out", out]).args(self.flags);
         command
     }
 
@@ -64,29 +70,45 @@ impl Sample {
         _ = fs::remove_dir_all(self.project.path("out"));
         self.assert_right("out", Run::of(prepare(&mut self.command("out"))))
     }
-}
 
-#[test]
-fn eight_builds_share_a_cache_that_is_evicted_and_cleaned_under_them() {
-    let sample = Sample::new();
-    for cap_mib in ["1024", "0", "1"] {
+    /// Runs eight builds at once, and `meanwhile` again and again until they end.
+    fn build_eight(&self, cap_mib: &str, meanwhile: impl Fn()) {
+        let build = |number: u32| {
+            let out = format!("out{number}");
+            _ = fs::remove_dir_all(self.project.path(&out));
+            self.assert_right(
+                &out,
+                Run::of(self.command(&out).env("SHADER_CACHE_MAX_MB", cap_mib)),
+            );
+        };
         std::thread::scope(|scope| {
-            let build = |number: u32| {
-                let (sample, out) = (&sample, format!("out{cap_mib}-{number}"));
-                scope.spawn(move || {
-                    sample.assert_right(
-                        &out,
-                        Run::of(sample.command(&out).env("SHADER_CACHE_MAX_MB", cap_mib)),
-                    )
-                })
-            };
-            let builds: Vec<_> = (0..if cap_mib == "0" { 1 } else { 8 }).map(build).collect();
-            while cap_mib == "1" && builds.iter().any(|build| !build.is_finished()) {
-                sample.project.shader(&["cache", "clean"]);
+            let builds: Vec<_> = (0..8).map(|number| scope.spawn(move || build(number))).collect();
+            while builds.iter().any(|build| !build.is_finished()) {
+                meanwhile();
                 sleep(Duration::from_millis(30));
             }
         });
     }
+}
+
+#[test]
+fn eight_builds_share_a_cache_even_while_it_is_cleaned() {
+    let sample = Sample::new();
+    sample.build_eight("1024", || {});
+    sample.build(|command| command).says("40 cached");
+    sample.build_eight("1024", || _ = sample.project.shader(&["cache", "clean"]));
+}
+
+#[test]
+fn builds_that_evict_each_others_entries_are_right() {
+    // The modules hold their sources, and so take more than the cap.
+    let comment = format!("//{}\n", ".".repeat(997)).repeat(30);
+    let sample = Sample::with(&comment, &["--debug-info"]);
+    assert!(sample.right.values().map(Vec::len).sum::<usize>() > 1 << 20);
+    sample.build_eight("1", || {});
+    assert!(!files_below(&sample.project.cache().join("entries")).is_empty());
+    sample.build(|command| command.env("SHADER_CACHE_MAX_MB", "1")).never_says("40 cached");
+    sample.build(|command| command.env("SHADER_CACHE_MAX_MB", "0")).says("40 compiled");
 }
 
 #[test]
@@ -276,6 +298,51 @@ mod processes {
 }
 
 #[test]
+fn random_sources_give_a_module_or_an_error() {
+    let pieces = [
+        "#include ",
+        "\"a.glsl\"",
+        "<a.glsl>",
+        "\"",
+        "#pragma once",
+        "#if 0",
+        "#endif",
+        "#define A ",
+        "/*",
+        "*/",
+        "//",
+        "\\",
+        "\n",
+        "\n",
+        "\r\n",
+        " ",
+        "é",
+        "\u{feff}",
+        "int a;",
+        "{",
+        "}",
+        "#",
+    ];
+    let (project, mut random) = (Project::empty(), fastrand::Rng::with_seed(11));
+    for number in 0..200 {
+        let mut text = || -> String {
+            (0..random.usize(..8)).map(|_| pieces[random.usize(..pieces.len())]).collect()
+        };
+        let lines = format!("#include \"a.glsl\"\n{}", text());
+        project.write(format!("s/n{number}/a.comp"), shader(&lines, "1"));
+        project.write(format!("s/n{number}/a.glsl"), text());
+    }
+    let run = project.shader(&["build", "s", "--out", "out"]).failure().says("200 shaders");
+    let is_built = |number: &u32| project.path(format!("out/n{number}/a.comp.spv")).exists();
+    let failed: Vec<_> = (0..200).filter(|number| !is_built(number)).collect();
+    assert!(failed.len() < 200, "{}", run.stderr);
+    let printed = run.stderr.replace('\\', "/");
+    for number in failed {
+        assert!(printed.contains(&format!("n{number}/a.")), "no error for {number}: {printed}");
+    }
+}
+
+#[test]
 fn input_past_a_limit_is_refused_by_name() {
     let project = Project::empty();
     project.write("huge.comp", vec![b' '; (16 << 20) + 1]);
@@ -292,10 +359,14 @@ fn input_past_a_limit_is_refused_by_name() {
         );
     }
     project.write("wide/40.glsl", "");
-    let run = project.shader(&["check", "huge.comp", "deep.comp", "wide.comp"]).failure();
+    project.write("long.comp", shader(&"#include \"long.glsl\"\n".repeat(65), "1"));
+    project.write("long.glsl", format!("//{}\n", ".".repeat(1021)).repeat(1024));
+    let run =
+        project.shader(&["check", "huge.comp", "deep.comp", "wide.comp", "long.comp"]).failure();
     run.says("larger than the limit of 16 MiB")
         .says("nested more than 64 deep")
-        .says("more than 10000 includes");
+        .says("more than 10000 includes")
+        .says("the includes add up to more than 64 MiB");
     if cfg!(unix) {
         project.write("endless.comp", shader("#include \"/dev/zero\"", "1"));
         project.shader(&["check", "endless.comp"]).failure().says("not a regular file");
