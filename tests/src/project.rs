@@ -106,13 +106,20 @@ impl Project {
         self
     }
 
+    /// Runs git in the folder `relative`, with `words` split at spaces.
+    pub fn git(&self, relative: &str, words: &str) {
+        let settings = "-c user.name=tests -c user.email=tests@example.com -c commit.gpgsign=false";
+        let mut git = self.command("git");
+        git.current_dir(self.path(relative)).args(settings.split(' ')).args(words.split(' '));
+        Run::of(&mut git).success();
+    }
+
     /// Makes a git repository of the folder `relative`, and gives its URL.
     pub fn commit_all(&self, relative: &str) -> String {
-        let folder = self.path(relative);
-        let commit = "-c user.name=tests -c user.email=tests@example.com -c commit.gpgsign=false commit -qm all";
-        for arguments in ["init -q", "add .", commit] {
-            Run::of(self.command("git").current_dir(&folder).args(arguments.split(' '))).success();
+        for words in ["init -q", "add .", "commit -qm all"] {
+            self.git(relative, words);
         }
+        let folder = self.path(relative);
         format!("file:///{}", folder.to_str().unwrap().replace('\\', "/").trim_matches('/'))
     }
 

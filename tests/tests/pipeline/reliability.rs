@@ -228,20 +228,18 @@ fn eating_memory_is_one_error_on_one_file() {
 
 #[cfg(target_os = "linux")]
 mod processes {
+    use shader_tests::process::{children_of, is_running};
+
     use super::*;
 
-    fn worker_of(parent: u32) -> String {
+    fn worker_of(parent: u32) -> u32 {
+        let is_worker = |child: &u32| {
+            fs::read_to_string(format!("/proc/{child}/cmdline"))
+                .is_ok_and(|line| line.contains("--serve-shaders"))
+        };
         for _ in 0..3000 {
-            let threads = fs::read_dir(format!("/proc/{parent}/task")).unwrap().flatten();
-            let children: String = threads
-                .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
-                .collect();
-            let is_worker = |child: &&str| {
-                fs::read_to_string(format!("/proc/{child}/cmdline"))
-                    .is_ok_and(|line| line.contains("--serve-shaders"))
-            };
-            if let Some(worker) = children.split_whitespace().find(is_worker) {
-                return worker.to_owned();
+            if let Some(worker) = children_of(parent).into_iter().find(is_worker) {
+                return worker;
             }
             sleep(Duration::from_millis(10));
         }
@@ -288,12 +286,9 @@ mod processes {
         sleep(Duration::from_millis(500));
         build.kill().unwrap();
         build.wait().unwrap();
-        let is_gone = || {
-            fs::read_to_string(format!("/proc/{worker}/stat"))
-                .ok()
-                .is_none_or(|stat| stat.contains(") Z "))
-        };
-        assert!((0..3000).inspect(|_| sleep(Duration::from_millis(10))).any(|_| is_gone()));
+        assert!(
+            (0..3000).inspect(|_| sleep(Duration::from_millis(10))).any(|_| !is_running(worker))
+        );
     }
 }
 

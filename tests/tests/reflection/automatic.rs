@@ -130,6 +130,7 @@ fn a_resource_without_any_decoration_gets_a_set_too() {
     let report = report(run_source("a.frag", source, &["--auto-bind", "--validate"]));
     assert_eq!(bindings(&report), ["0 0 custom_sampler sampler 1"]);
 }
+
 #[test]
 fn a_split_sampler_moves_with_its_texture() {
     let vertex =

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use shader_tests::{Project, Run, case};
+use shader_tests::{Project, Run, case, files_below};
 
 /// The report that a successful `reflect --json` printed.
 #[track_caller]
@@ -68,17 +68,9 @@ pub fn check_rust(project: &Project, name: &str) {
 
 /// The `.spv` files below `folder`, sorted.
 pub fn modules_in(folder: &Path) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for entry in std::fs::read_dir(folder).into_iter().flatten() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            found.extend(modules_in(&path));
-        } else if path.extension().is_some_and(|extension| extension == "spv") {
-            found.push(path);
-        }
-    }
-    found.sort();
-    found
+    let mut files = files_below(folder);
+    files.retain(|path| path.extension().is_some_and(|extension| extension == "spv"));
+    files
 }
 
 /// The items of a JSON array, or none if it is absent.

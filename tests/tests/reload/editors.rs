@@ -9,7 +9,7 @@ use std::time::Duration;
 use shader_reload::Reloader;
 use shader_tests::{Project, embed};
 
-use crate::program::{Program, alone, fragment, git, package};
+use crate::program::{Program, alone, fragment, package};
 
 /// The ways of saving.
 pub const STYLES: usize = 7;
@@ -188,16 +188,16 @@ fn a_checkout_of_hundreds_of_files_is_one_batch() {
     alone(|| {
         let project = package("");
         let names: Vec<_> = (0..200).map(|at| format!("{}/s{at:03}.frag", at / 50)).collect();
-        git(&project, "init -q");
+        project.git("", "init -q");
         for value in [2, 1] {
             names
                 .iter()
                 .for_each(|name| _ = project.write(format!("shaders/{name}"), fragment("", value)));
-            git(&project, "add .");
-            git(&project, "commit -qm shaders");
+            project.git("", "add .");
+            project.git("", "commit -qm shaders");
         }
         let mut program = Program::run(&project);
-        git(&project, "checkout -q HEAD~");
+        project.git("", "checkout -q HEAD~");
         program.expect(&format!("reloaded {}", names.join(" ")));
         assert!(names.iter().all(|name| program.value(name) == 2));
         program.assert_quiet();

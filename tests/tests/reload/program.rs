@@ -163,11 +163,6 @@ pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
     }
 }
 
-pub fn git(project: &Project, words: &str) {
-    let settings = "-c user.name=tests -c user.email=tests@example.com -c commit.gpgsign=false";
-    Run::of(project.command("git").args(settings.split(' ')).args(words.split(' '))).success();
-}
-
 /// A process whose lines are read as they come. Dropping it kills it.
 pub struct Running {
     pub child: Child,
