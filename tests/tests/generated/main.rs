@@ -126,7 +126,7 @@ fn an_enormous_type_is_cheap_and_a_deep_one_is_refused() {
 
 #[test]
 fn too_many_structs_and_too_much_rust_are_refused() {
-    let project = package("");
+    let project = package("rules = [{ match = 'wordy.comp', variants = { N = [1, 2, 3, 4] } }]");
     let shader = |structs: &str, members: &str| {
         let block = format!("layout(binding = 0) buffer All {{ {members} }};");
         format!("#version 450\n{structs}\n{block}\nvoid main() {{}}\n")
@@ -135,13 +135,13 @@ fn too_many_structs_and_too_much_rust_are_refused() {
     let members: String = (0..2100).map(|n| format!("S{n} m{n};\n")).collect();
     project.write("shaders/many.comp", shader(&structs, &members));
 
-    // Each member repeats the name of its type.
-    let name = format!("S{}", "s".repeat(999));
+    // Each member repeats the name of its type, and no two variants share a struct.
+    let name = format!("S{}", "s".repeat(199));
     let members: Vec<_> = (0..1000).map(|n| format!("m{n}")).collect();
     let members = format!("{name} {};", members.join(", "));
     let structs: String = (0..24).map(|n| format!("struct T{n} {{ {members} }};\n")).collect();
     let members: String = (0..24).map(|n| format!("T{n} t{n};\n")).collect();
-    let structs = format!("struct {name} {{ float x; }};\n{structs}");
+    let structs = format!("struct {name} {{ float x[N]; }};\n{structs}");
     project.write("shaders/wordy.comp", shader(&structs, &members));
 
     project.write("shaders/plain.frag", FRAGMENT);
