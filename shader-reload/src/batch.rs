@@ -102,7 +102,7 @@ impl fmt::Display for Event {
                 write!(f, "kept the last good version of {}", Names(shaders))
             }
             Self::NeedsRebuild { shaders, changes } => {
-                write!(f, "the program needs a rebuild to take the edit of {}:", Names(shaders))?;
+                write!(f, "the program needs a rebuild to reload {}:", Names(shaders))?;
                 changes.iter().try_for_each(|change| write!(f, "\n  {change}"))
             }
             Self::Recovered { shaders } => write!(f, "recovered {}", Names(shaders)),

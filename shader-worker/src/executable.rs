@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 use std::{env, fs, thread};
 
@@ -71,6 +72,9 @@ fn start(program: &Path, limits: Limits) -> io::Result<Worker> {
 }
 
 fn unpack(folder: &Path) -> io::Result<PathBuf> {
+    // Threads that start their workers together then write the program once.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
     let program =
         folder.join(format!("{PREFIX}{}{}", env!("WORKER_DIGEST"), env::consts::EXE_SUFFIX));
     if is_intact(&program) {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::product::Product;
-use super::{Run, Task, present};
+use super::{Parallelism, Run, Task, present, schedule};
 use crate::codegen::{self, Form, Fragment};
 use crate::plan::STAGE_HELP;
 use crate::source::Inputs;
@@ -14,6 +14,7 @@ use crate::{Diagnostic, files};
 pub struct Built {
     fragments: Vec<Fragment>,
     form: Form,
+    parallelism: Parallelism,
     /// The modules of the shaders that were built.
     pub modules: Vec<Module>,
     /// What happened to each job.
@@ -96,7 +97,9 @@ impl Built {
         let (diagnostics, inputs) = (run.plan.diagnostics.clone(), run.plan.inputs.clone());
         let failed_files =
             run.plan.refused_outputs.iter().map(|output| format!("{output}.spv")).collect();
-        let mut built = Self { fragments, form, modules, jobs, failed_files, diagnostics, inputs };
+        let parallelism = run.session.parallelism.clone();
+        let mut built =
+            Self { fragments, form, parallelism, modules, jobs, failed_files, diagnostics, inputs };
         let mut index = 0;
         for (group, product) in products.enumerate() {
             run.add_inputs(group, &mut built.inputs);
@@ -178,13 +181,16 @@ impl Built {
     ) -> Result<(), Vec<Diagnostic>> {
         // Rust resolves the path from the file that holds the call, so the folder can be moved.
         let rust = self.rust(&|module| format!("::core::include_bytes!({:?})", file_of(module)))?;
-        let mut written = HashSet::new();
-        for module in &self.modules {
-            let file = file_of(module);
-            if !written.contains(&file) {
-                files::write_if_changed(&folder.join(&file), &module.bytes)?;
-                written.insert(file);
-            }
+        let mut seen = HashSet::new();
+        let mut wanted: Vec<_> =
+            self.modules.iter().map(|module| (file_of(module), module)).collect();
+        wanted.retain(|(file, _)| seen.insert(file.clone()));
+        let write = |index: usize| {
+            let (file, module) = &wanted[index];
+            files::write_if_changed(&folder.join(file), &module.bytes)
+        };
+        for written in schedule::map(wanted.len(), &self.parallelism, &write) {
+            written?;
         }
         Ok(files::write_if_changed(&folder.join(rust_file), rust.as_bytes())?)
     }

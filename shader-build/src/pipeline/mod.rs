@@ -59,17 +59,15 @@ impl Session {
     /// Builds all that can be built, and gathers the errors of the rest.
     pub fn build(&self, plan: &Plan, form: Form, progress: Progress) -> Built {
         let mut run = Run::new(self, plan);
-        let mut products: Vec<_> =
-            (0..plan.groups.len()).map(|group| product::cached(&run, group, form)).collect();
+        let cached = |group| product::cached(&run, group, form);
+        let mut products = schedule::map(plan.groups.len(), &self.parallelism, &cached);
         run.compile(&|group| products[group].is_none(), progress);
 
         let missing = products.iter_mut().enumerate().filter(|(_, product)| product.is_none());
-        schedule::run(missing.map(|item| (None, item)).collect(), &self.parallelism, &|(
-            group,
-            product,
-        )| {
+        let make = |(group, product): (usize, &mut Option<_>)| {
             *product = Some(product::make(&run, group, form));
-        });
+        };
+        schedule::run(missing.map(|item| (None, item)).collect(), &self.parallelism, &make);
         let mut built = Built::gather(&run, products.into_iter().flatten(), form);
         // A macro call is one of many in its package, and nobody can ask it why it compiled.
         if form == Form::File {

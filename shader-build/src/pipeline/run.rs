@@ -30,14 +30,23 @@ pub(crate) struct LinkedGroup {
 impl<'a> Run<'a> {
     /// Reads every source and looks up every job.
     pub fn new(session: &'a Session, plan: &'a Plan) -> Self {
+        let mut units = Vec::new();
+        for group in &plan.groups {
+            units.extend(group.units.iter().map(|unit| (group, unit)));
+        }
+        let look_up = |index: usize| -> Vec<Task> {
+            let (group, unit) = units[index];
+            let vendored = Vendored::open(&group.root, unit).filter(|_| !plan.ignores_vendored);
+            let task =
+                |job| Task::look_up(session, &plan.loader, group, unit, job, vendored.as_ref());
+            unit.jobs.iter().map(task).collect()
+        };
+        let mut found = schedule::map(units.len(), &session.parallelism, &look_up).into_iter();
         let (mut tasks, mut ranges) = (Vec::new(), Vec::new());
         for group in &plan.groups {
             let first = tasks.len();
-            for unit in &group.units {
-                let vendored = Vendored::open(&group.root, unit).filter(|_| !plan.ignores_vendored);
-                tasks.extend(unit.jobs.iter().map(|job| {
-                    Task::look_up(session, &plan.loader, group, unit, job, vendored.as_ref())
-                }));
+            for mut of_unit in found.by_ref().take(group.units.len()) {
+                tasks.append(&mut of_unit);
             }
             ranges.push(first..tasks.len());
         }

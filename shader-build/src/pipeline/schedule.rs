@@ -13,6 +13,8 @@ use crate::lock;
 const JOBS_WORTH_A_TABLE: usize = 48;
 /// After this long, the shaders of a queue are evidently not ordinary.
 const SLOW_QUEUE: Duration = Duration::from_millis(1500);
+/// Starting a thread takes about as long as reading a few files.
+const QUICK_ITEMS_WORTH_A_THREAD: usize = 32;
 
 /// How many threads may work at once.
 #[derive(Clone, Debug)]
@@ -47,15 +49,15 @@ impl Parallelism {
 }
 
 /// The items that need one symbol table, or none.
-struct Queue<T> {
+struct Queue {
     table: Option<SymbolTable>,
-    items: VecDeque<T>,
+    items: VecDeque<usize>,
     /// The threads whose workers have the table.
     threads: Vec<usize>,
 }
 
-struct Dealer<T> {
-    queues: Mutex<Vec<Queue<T>>>,
+struct Dealer {
+    queues: Mutex<Vec<Queue>>,
     emptied: Condvar,
     started: Instant,
 }
@@ -66,8 +68,47 @@ pub(crate) fn run<T: Send>(
     parallelism: &Parallelism,
     work: &(dyn Fn(T) + Sync),
 ) {
-    let helpers = parallelism.threads.min(items.len()).saturating_sub(1);
-    let dealer = Dealer::new(items);
+    let (mut tables, mut waiting) = (Vec::new(), Vec::new());
+    for (table, item) in items {
+        tables.push(table);
+        waiting.push(Mutex::new(Some(item)));
+    }
+    run_by_index(tables, parallelism, &|index| {
+        if let Some(item) = lock(&waiting[index]).take() {
+            work(item);
+        }
+    });
+}
+
+/// What `work` gives for each index below `count`. It is for work as quick as reading a file.
+pub(crate) fn map<T: Send>(
+    count: usize,
+    parallelism: &Parallelism,
+    work: &(dyn Fn(usize) -> T + Sync),
+) -> Vec<T> {
+    let mut batches = Vec::new();
+    batches.resize_with(count.div_ceil(QUICK_ITEMS_WORTH_A_THREAD), || Mutex::new(Vec::new()));
+    run_by_index(vec![None; batches.len()], parallelism, &|batch| {
+        let (first, mut results) = (batch * QUICK_ITEMS_WORTH_A_THREAD, lock(&batches[batch]));
+        for index in first..count.min(first + QUICK_ITEMS_WORTH_A_THREAD) {
+            results.push(work(index));
+        }
+    });
+    let mut all = Vec::with_capacity(count);
+    for batch in &batches {
+        all.append(&mut lock(batch));
+    }
+    all
+}
+
+/// Not generic, so that it is compiled once.
+fn run_by_index(
+    tables: Vec<Option<SymbolTable>>,
+    parallelism: &Parallelism,
+    work: &(dyn Fn(usize) + Sync),
+) {
+    let helpers = parallelism.threads.min(tables.len()).saturating_sub(1);
+    let dealer = Dealer::new(tables);
     let serve = |thread: usize| {
         while let Some(item) = dealer.next(thread) {
             work(item);
@@ -97,10 +138,10 @@ pub(crate) fn run<T: Send>(
     });
 }
 
-impl<T> Dealer<T> {
-    fn new(items: Vec<(Option<SymbolTable>, T)>) -> Self {
-        let mut queues: Vec<Queue<T>> = Vec::new();
-        for (table, item) in items {
+impl Dealer {
+    fn new(tables: Vec<Option<SymbolTable>>) -> Self {
+        let mut queues: Vec<Queue> = Vec::new();
+        for (item, table) in tables.into_iter().enumerate() {
             match queues.iter_mut().find(|queue| queue.table == table) {
                 Some(queue) => queue.items.push_back(item),
                 None => {
@@ -111,11 +152,11 @@ impl<T> Dealer<T> {
         Self { queues: Mutex::new(queues), emptied: Condvar::new(), started: Instant::now() }
     }
 
-    fn next(&self, thread: usize) -> Option<T> {
+    fn next(&self, thread: usize) -> Option<usize> {
         let mut queues = lock(&self.queues);
         while !queues.is_empty() {
             let is_slow = self.started.elapsed() > SLOW_QUEUE;
-            let rank = |queue: &Queue<T>| match queue.threads.len() {
+            let rank = |queue: &Queue| match queue.threads.len() {
                 _ if queue.threads.contains(&thread) => Some((2, queue.items.len())),
                 0 => Some((1, queue.items.len())),
                 others => {
@@ -170,6 +211,14 @@ mod tests {
     fn every_item_is_done_once() {
         let done = done_by(&Parallelism::threads(NonZero::new(4)));
         assert!(done.iter().map(|(item, _)| *item).eq(0..300));
+    }
+
+    #[test]
+    fn quick_work_comes_back_in_order() {
+        for count in [0, 1, 32, 33, 1000] {
+            let squares = map(count, &Parallelism::threads(NonZero::new(4)), &|n| n * n);
+            assert!(squares.into_iter().eq((0..count).map(|n| n * n)));
+        }
     }
 
     #[test]

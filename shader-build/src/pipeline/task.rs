@@ -46,19 +46,17 @@ impl<'a> Task<'a> {
         job: &'a Job,
         vendored: Option<&Vendored>,
     ) -> Self {
-        let (includes, shader_key, key, stale, result) = (None, None, None, None, None);
-        let (own_inputs, compiler) = Default::default();
         let mut task = Self {
             unit,
             job,
-            includes,
-            own_inputs,
-            compiler,
-            shader_key,
-            key,
-            stale,
+            includes: None,
+            own_inputs: Inputs::default(),
+            compiler: String::new(),
+            shader_key: None,
+            key: None,
+            stale: None,
             origin: Origin::Cache,
-            result,
+            result: None,
             vendored: None,
         };
         if let Err(error) = task.find(session, loader, group, vendored) {

@@ -92,28 +92,32 @@ type Loaded = Result<Option<Arc<Content>>, Diagnostic>;
 /// Reads each file once, so that what a run hashes is what it compiles whatever is saved meanwhile.
 #[derive(Default)]
 pub(crate) struct Loader {
-    // Keyed by the string: hashing a `Path` parses it, which is slow unoptimised.
-    files: Mutex<HashMap<std::ffi::OsString, Loaded>>,
+    texts: Files,
+    binaries: Files,
 }
+
+/// Keyed by the string: hashing a `Path` parses it, which is slow unoptimised.
+type Files = Mutex<HashMap<std::ffi::OsString, Arc<OnceLock<Loaded>>>>;
 
 impl Loader {
     pub fn text(&self, path: &Path) -> Loaded {
-        self.load(path, |bytes| decode(bytes).map(Content::from_text))
+        load(&self.texts, path, |bytes| decode(bytes).map(Content::from_text))
     }
 
     pub fn binary(&self, path: &Path) -> Loaded {
-        self.load(path, |bytes| Ok(Content::from_binary(bytes)))
+        load(&self.binaries, path, |bytes| Ok(Content::from_binary(bytes)))
     }
+}
 
-    fn load(&self, path: &Path, convert: fn(Vec<u8>) -> Result<Content, Diagnostic>) -> Loaded {
-        let load = || match read(path) {
-            Ok(Some(bytes)) => convert(bytes).map(|content| Some(Arc::new(content))),
-            Ok(None) => Ok(None),
-            Err(error) => Err(Diagnostic::error(format!("cannot read the file: {error}"))),
-        };
-        let load = || load().map_err(|error| error.in_file(path.to_string_lossy()));
-        lock(&self.files).entry(path.into()).or_insert_with(load).clone()
-    }
+fn load(files: &Files, path: &Path, convert: fn(Vec<u8>) -> Result<Content, Diagnostic>) -> Loaded {
+    // The map is not locked while a file is read, so that threads can read side by side.
+    let file = Arc::clone(lock(files).entry(path.into()).or_default());
+    let load = || match read(path) {
+        Ok(Some(bytes)) => convert(bytes).map(|content| Some(Arc::new(content))),
+        Ok(None) => Ok(None),
+        Err(error) => Err(Diagnostic::error(format!("cannot read the file: {error}"))),
+    };
+    file.get_or_init(|| load().map_err(|error| error.in_file(path.to_string_lossy()))).clone()
 }
 
 fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
