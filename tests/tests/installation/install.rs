@@ -16,7 +16,7 @@ const CRATES: [&str; 6] = [
     "cargo-shader",
 ];
 
-/// Cargo in `folder`, with the installed command on its path .
+/// Cargo in `folder`, with the installed command on its path.
 fn cargo(project: &Project, folder: &str, arguments: &[&str]) -> Run {
     let path = std::env::var_os("PATH").unwrap();
     let path = std::env::join_paths(

@@ -1,7 +1,7 @@
 //! Each template, generated outside the checkout.
 
 use std::io::{BufRead, BufReader};
-
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -50,6 +50,33 @@ fn new_writes_every_file_of_each_template() {
             "{manifest}"
         );
         project.shader(&["check"]).success().never_says("warning");
+    }
+}
+
+#[test]
+#[ignore = "needs cargo-generate"]
+fn cargo_generate_writes_what_new_does() {
+    let root = checkout().to_str().unwrap().replace('\\', "/");
+    for template in ["ash", "wgpu", "library"] {
+        for (origin, place) in [("path", &*root), ("git", "file:///somewhere")] {
+            let [ours, theirs] = [(); 2].map(|()| Project::empty());
+            ours.shader(&["new", "app", "--template", template, &format!("--{origin}"), place])
+                .success();
+            let mut generate = theirs.command(env!("CARGO"));
+            generate.args(["generate", "--silent", "--vcs", "none", "--name", "app"]);
+            generate.args(["--path", &format!("{root}/templates/{template}")]);
+            generate.args(["--define", &format!("{origin}={place}")]).env("USER", "someone");
+            Run::of(&mut generate).success();
+
+            let files = |project: &Project| -> Vec<_> {
+                let read = |file: PathBuf| {
+                    let text = fs::read_to_string(&file).unwrap();
+                    (file.strip_prefix(project.path("app")).unwrap().to_owned(), text)
+                };
+                files_below(&project.path("app")).into_iter().map(read).collect()
+            };
+            assert_eq!(files(&theirs), files(&ours));
+        }
     }
 }
 
