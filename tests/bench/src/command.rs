@@ -8,7 +8,7 @@ use crate::measure::{self, Sample};
 use crate::shaders::Shaders;
 use crate::{Bench, Result, checkout, cores, print_row};
 
-const RUNS: usize = 9;
+const RUNS: usize = 15;
 
 /// Builds the command as `cargo install` would.
 pub fn program() -> Result<PathBuf> {
@@ -39,24 +39,31 @@ fn build_twice(program: &Path, shaders: &Path) -> Result<[Sample; 2]> {
     Ok([build()?, build()?])
 }
 
-/// One `glslc` for each core. Its outputs are named by file name alone, so some overwrite others.
+/// Its outputs are named by file name alone, so some overwrite others.
+fn glslc<'a>(bench: &Bench, out: &Path, names: impl IntoIterator<Item = &'a String>) -> Command {
+    let mut command = Command::new(env::var_os("SHADER_GLSLC").unwrap_or("glslc".into()));
+    command.current_dir(out).args(["-c", "--target-env=vulkan1.2"]);
+    command.args(names.into_iter().map(|name| bench.shaders.folder.join(name)));
+    command
+}
+
+/// One `glslc` for each core.
 pub fn batched_glslc(bench: &Bench) -> Result<Sample> {
+    let (out, names) = (tempfile::tempdir()?, &bench.shaders.names);
+    let batch = |core| glslc(bench, out.path(), names.iter().skip(core).step_by(cores()));
+    measure::together((0..cores().min(names.len())).map(batch))
+}
+
+/// One `glslc` for each file, as many at a time as there are cores.
+fn glslc_per_file(bench: &Bench) -> Result<Sample> {
     let out = tempfile::tempdir()?;
-    let batch = |core: usize| {
-        let mut command = Command::new(env::var_os("SHADER_GLSLC").unwrap_or("glslc".into()));
-        command.current_dir(out.path()).args(["-c", "--target-env=vulkan1.2"]);
-        command.args(
-            bench
-                .shaders
-                .names
-                .iter()
-                .skip(core)
-                .step_by(cores())
-                .map(|name| bench.shaders.folder.join(name)),
-        );
-        command
-    };
-    measure::together((0..cores().min(bench.shaders.names.len())).map(batch))
+    let mut total = Sample { seconds: 0.0, peak_mib: 0 };
+    for names in bench.shaders.names.chunks(cores()) {
+        let round = measure::together(names.iter().map(|name| glslc(bench, out.path(), [name])))?;
+        total.seconds += round.seconds;
+        total.peak_mib = total.peak_mib.max(round.peak_mib);
+    }
+    Ok(total)
 }
 
 /// Gives `glslc`'s time, for other rows to compare with.
@@ -75,7 +82,9 @@ pub fn cold_and_warm(bench: &Bench) -> Result<Option<Sample>> {
         }
     }
     let peer = (!peer.is_empty()).then(|| measure::median(peer));
-    print_row("`cargo shader build`, empty cache", measure::median(cold), "batched `glslc`", peer);
+    let (what, cold) = ("`cargo shader build`, empty cache", measure::median(cold));
+    print_row(what, cold, "batched `glslc`", peer);
+    print_row(what, cold, "one `glslc` per file", glslc_per_file(bench).ok());
     print_row("`cargo shader build`, all cached", measure::median(warm), "batched `glslc`", peer);
     Ok(peer)
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use crate::measure::{self, Sample};
-use crate::shaders::{vulkano_stage, write};
+use crate::shaders::{Edit, vulkano_stage, write};
 use crate::{Bench, Result, checkout, command, print_row};
 
 const RUNS: usize = 7;
@@ -107,9 +107,13 @@ pub fn warm_script(bench: &Bench, glslc: Option<Sample>) -> Result {
 pub fn edit_shader(bench: &Bench, peer: Option<Sample>) -> Result {
     let made = Crate::with_script(bench, "script", "", "../shaders")?;
     made.check()?;
-    let sample =
-        measure::median_of(RUNS, |edit| bench.shaders.edit(edit + 1).and_then(|()| made.check()))?;
-    print_row("Edit one shader, then `cargo check`", sample, "vulkano-shaders", peer);
+    for (edit, what) in [
+        (Edit::Code, "Edit one shader's code, then `cargo check`"),
+        (Edit::Interface, "Edit one shader's interface, then `cargo check`"),
+    ] {
+        let edit_and_check = |_| bench.shaders.edit(edit).and_then(|()| made.check());
+        print_row(what, measure::median_of(RUNS, edit_and_check)?, "vulkano-shaders", peer);
+    }
     Ok(())
 }
 
@@ -175,7 +179,7 @@ pub fn vulkano_shaders(bench: &Bench) -> Result<(Sample, Sample)> {
         write(&made.root.join("src/lib.rs"), calls.concat())?;
     }
     eprintln!("vulkano-shaders accepts {} of the shaders", calls.len());
-    bench.shaders.edit(0)?;
+    bench.shaders.edit(Edit::Code)?;
     Ok((made.check()?, made.check_after_editing_rust(0)?))
 }
 

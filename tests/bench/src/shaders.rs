@@ -29,6 +29,14 @@ pub struct Shaders {
     pub names: Vec<String>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Edit {
+    /// Leaves the shader's Rust types as they are.
+    Code,
+    /// Gives it new ones.
+    Interface,
+}
+
 pub fn vulkano_stage(name: &str) -> Option<&'static str> {
     let extension = name.rsplit_once('.')?.1;
     STAGES.iter().find(|stage| stage.0 == extension).map(|stage| stage.1)
@@ -81,11 +89,18 @@ impl Shaders {
     }
 
     /// Changes the SPIR-V of one shader, to a text that it has not had before.
-    pub fn edit(&self, edit: usize) -> Result {
+    pub fn edit(&self, edit: Edit) -> Result {
         let path = self.folder.join(&self.names[self.names.len() / 2]);
-        let constant =
-            format!("\nlayout(constant_id = {}) const int EDIT_{edit} = {edit};\n", 1000 + edit);
-        write(&path, [fs::read(&path)?, constant.into()].concat())
+        let text = fs::read(&path)?;
+        let number = text.len();
+        let line = match edit {
+            Edit::Code => format!("\nfloat edit_{number} = {number}.0;\n"),
+            Edit::Interface => {
+                let id = 1000 + number % 1000;
+                format!("\nlayout(constant_id = {id}) const int EDIT_{number} = 0;\n")
+            }
+        };
+        write(&path, [text, line.into()].concat())
     }
 }
 
