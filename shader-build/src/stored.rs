@@ -1,8 +1,7 @@
 //! Values as bytes, for cache entries and recipes. Only the source that wrote them reads them.
 //!
-//! serde's derives would do, but they and their output took a fifth of the time to compile this
-//! crate, which every user waits for. The methods are `#[inline]` so that rustc generates code only
-//! for those in use.
+//! serde's derives would do, but every user would wait for them and their output to compile. The
+//! methods are `#[inline]` so that rustc generates code only for those in use.
 
 use std::collections::BTreeMap;
 

@@ -57,6 +57,7 @@ impl OwnedLayout {
     /// The layout that serves all of `shaders`, as the `pipelines` setting would give it.
     ///
     /// Unlike that setting, this does not compare the members of blocks, or outputs with inputs.
+    /// Of arrays with different counts it keeps the longest, and [`Self::specialize`] sees only that.
     ///
     /// # Errors
     /// [`LayoutError::Conflict`].

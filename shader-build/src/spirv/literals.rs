@@ -1,6 +1,6 @@
 //! Which operands of a function's instructions are literals, and so no ids whatever their value.
 //!
-//! rspirv's grammar says the same, but takes half as long to compile as all of this crate. A test
+//! rspirv's grammar says the same, but takes longer to compile than any other dependency. A test
 //! compares the two.
 
 use std::ops::Range;
