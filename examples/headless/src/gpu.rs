@@ -191,9 +191,15 @@ impl Instance {
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         let (mut layers, mut extensions) = (Vec::new(), Vec::new());
+        // With its cache, the layer passes any module that it has ever accepted, on whatever device.
+        let cache = [vk::ValidationFeatureDisableEXT::SHADER_VALIDATION_CACHE];
+        let mut uncached =
+            vk::ValidationFeaturesEXT::default().disabled_validation_features(&cache);
         if validate {
             layers.push(c"VK_LAYER_KHRONOS_validation".as_ptr());
-            extensions.push(debug_utils::NAME.as_ptr());
+            extensions
+                .extend([debug_utils::NAME.as_ptr(), ash::ext::validation_features::NAME.as_ptr()]);
+            info = info.push_next(&mut uncached);
         }
         // SAFETY: the names outlive the calls, and `messages` outlives the messenger.
         unsafe {

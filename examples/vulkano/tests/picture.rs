@@ -11,6 +11,7 @@ fn draws_three_checked_tiles() {
     let run = Command::new(env!("CARGO_BIN_EXE_vulkano-example"))
         .arg(&path)
         .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")
+        .env("VK_LAYER_DISABLES", "VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT")
         .output()
         .unwrap();
     let said = String::from_utf8_lossy(&run.stdout) + String::from_utf8_lossy(&run.stderr);

@@ -139,7 +139,8 @@ fn runs_and_reloads(template: &str) {
     let mut program = project.command(Project::target_dir().join(format!("debug/from-{template}")));
     program
         .env("DISPLAY", format!(":{number}"))
-        .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+        .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")
+        .env("VK_LAYER_DISABLES", "VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT");
     let (output, writer) = std::io::pipe().unwrap();
     let mut running =
         Running(program.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap());
