@@ -17,7 +17,7 @@ mod task;
 pub use built::{Built, JobReport, Module, Origin};
 #[cfg(feature = "fuzzing")]
 pub(crate) use entries::decode_all;
-#[cfg(feature = "command")]
+#[cfg(any(feature = "command", feature = "watch"))]
 pub(crate) use present::without_repeats;
 pub(crate) use recipe::Recipe;
 pub(crate) use run::Run;

@@ -59,8 +59,11 @@ fn a_program_reloads_a_header_of_another_crate_and_ships_without_the_machinery()
     };
     let root = project.root();
     let folder = root.parent().unwrap().file_name().unwrap().to_str().unwrap();
-    let machinery =
-        [folder, "shaders/a.frag", "SHADER_WATCH_POLL_MS", "SHADER_CACHE_DIR", "glslang"];
+    // The start of the recipe, which names the file and is the same without the script's define.
+    project.shader(&["build", "-DMORE", "--out", "out"]).success();
+    let generated = project.read("out/shaders.rs");
+    let recipe = generated.split_once("recipe!(RECIPE_").unwrap().1.split_once('"').unwrap().1;
+    let machinery = [folder, &recipe[..32], "SHADER_WATCH_POLL_MS", "SHADER_CACHE_DIR", "glslang"];
     let found = || {
         let bytes = fs::read(&program).unwrap();
         let text = String::from_utf8_lossy(&bytes);
