@@ -38,6 +38,6 @@ impl Hasher for KeyBuilder {
     }
 }
 
-pub(super) fn shorten(hash: &blake3::Hash) -> u64 {
+pub(crate) fn shorten(hash: &blake3::Hash) -> u64 {
     u64::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index]))
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
-pub(crate) use key::{Key, KeyBuilder};
+pub(crate) use key::{Key, KeyBuilder, shorten};
 pub use upkeep::Usage;
 
 use crate::files;

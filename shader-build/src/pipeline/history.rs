@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use shader_worker::wire::{Reader, Writer};
-
-use super::{JobReport, Origin, Run, Task};
-use crate::cache::KeyBuilder;
+use super::{JobReport, Origin, Run, Task, entries};
+use crate::cache::{KeyBuilder, shorten};
 
 /// Something that a job depends on, and a digest of it.
-type Fact = (String, Vec<u8>);
+type Fact = (String, u64);
+
+/// The facts of each job, by its name.
+type Records = Vec<(String, Vec<Fact>)>;
 
 const SETTINGS: &str = "its settings";
 const COMPILER: &str = "the compiler";
@@ -21,37 +22,26 @@ pub(super) fn explain_and_record(run: &Run, jobs: &mut [JobReport]) {
     if run.all_tasks().iter().all(|task| task.result.is_none()) && cache.contains(&key) {
         return;
     }
-    let entry = cache.get(&key).unwrap_or_default();
-    let mut earlier: HashMap<String, &[u8]> = Reader(&entry)
-        .list(|fields| Some((fields.text()?, fields.bytes()?)))
-        .into_iter()
-        .flatten()
-        .collect();
+    let earlier: Records = entries::load(cache, &key).unwrap_or_default();
+    let mut earlier: HashMap<_, _> = earlier.into_iter().collect();
 
-    let mut records = Vec::new();
+    let mut records = Records::new();
     for job in jobs.iter_mut().filter(|job| matches!(job.origin, Origin::Cache | Origin::Compiled))
     {
         let facts = facts(&run.all_tasks()[job.task]);
         let before = earlier.remove(&job.name);
         if job.origin == Origin::Compiled {
-            job.reason = Some(match before.and_then(decode) {
+            job.reason = Some(match before {
                 _ if cache.folder().is_none() => "there is no cache".to_owned(),
                 Some(before) => difference(&before, &facts),
                 None => "it was not built here before".to_owned(),
             });
         }
-        records.push((job.name.clone(), encode(&facts)));
+        records.push((job.name.clone(), facts));
     }
     // A job that failed now is compared with its last success.
-    let kept =
-        jobs.iter().filter_map(|job| Some((job.name.clone(), earlier.get(&job.name)?.to_vec())));
-    let records: Vec<_> = records.into_iter().chain(kept).collect();
-    let mut out = Writer::default();
-    out.number(records.len() as u32);
-    for (name, facts) in records {
-        out.bytes(name).bytes(facts);
-    }
-    cache.put(&key, out.0);
+    records.extend(jobs.iter().filter_map(|job| earlier.remove_entry(&job.name)));
+    entries::store(cache, &key, &records);
 }
 
 fn facts(task: &Task) -> Vec<Fact> {
@@ -59,13 +49,11 @@ fn facts(task: &Task) -> Vec<Fact> {
     let settings =
         KeyBuilder::new("settings").add(&(job.stage, &job.variant_words, &job.options)).key();
     let mut facts = vec![
-        (SETTINGS.to_owned(), settings.as_bytes()[..8].to_vec()),
-        (COMPILER.to_owned(), task.compiler.clone().into()),
+        (SETTINGS.to_owned(), shorten(&settings)),
+        (COMPILER.to_owned(), shorten(&blake3::hash(task.compiler.as_bytes()))),
     ];
     facts.extend(
-        task.sources()
-            .iter()
-            .map(|source| (source.name.clone(), source.content.hash.as_bytes()[..8].to_vec())),
+        task.sources().iter().map(|source| (source.name.clone(), shorten(&source.content.hash))),
     );
     facts
 }
@@ -87,17 +75,4 @@ fn difference(before: &[Fact], now: &[Fact]) -> String {
     } else {
         changes.join("; ")
     }
-}
-
-fn encode(facts: &[Fact]) -> Vec<u8> {
-    let mut out = Writer::default();
-    out.number(facts.len() as u32);
-    for (name, digest) in facts {
-        out.bytes(name).bytes(digest);
-    }
-    out.0
-}
-
-fn decode(record: &[u8]) -> Option<Vec<Fact>> {
-    Reader(record).list(|fields| Some((fields.text()?, fields.bytes()?.to_vec())))
 }
