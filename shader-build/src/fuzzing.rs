@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::codegen::{self, Form};
-use crate::compiler::{expand::Expansion, glslang_log, installed};
+use crate::compiler::{conditions::Macros, expand::Expansion, glslang_log, installed};
 use crate::options::{CompileOptions, RustOptions};
 use crate::source::{Content, Includes, Loader, Search, SearchPath, Source, decode, scan};
 use crate::{Compiler, Diagnostic, bind, cache, compat, pipeline, plan, reflect, report};
@@ -23,7 +23,8 @@ pub fn source(bytes: &[u8]) {
     );
     _ = bind::spell_push_constants_for_glslang(content.text.clone());
 
-    // No include is followed, so no file is read.
+    // No include is followed, so no file is read. A preamble is scanned as a header is.
+    _ = Macros::after(&content.text);
     let (loader, spec) = (Loader::default(), SearchPath::default());
     let shader = Source { name: "a.comp".into(), path: "a.comp".into(), content };
     let mut includes = Includes::new(&loader, Search::new(Path::new(""), &spec, None), shader);

@@ -149,7 +149,10 @@ fn prepare(
         input.preamble += "#extension GL_GOOGLE_include_directive : enable\n";
     }
     let mut preprocessed = None;
-    if has_includes || invocation.wants_preprocessed {
+    if invocation.wants_preprocessed
+        || (has_includes && (hlsl || !expansion.foresee(&input.preamble)))
+    {
+        expansion = Expansion::new(includes);
         let request = Request::Preprocess(Input { text: expansion.root_text(), ..input.clone() });
         let reply = pool.call(&request, table.as_ref(), job.time_limit(), &mut |tag, depth| {
             expansion.include(tag, depth)

@@ -1,13 +1,15 @@
 //! Puts each header that the preprocessor takes in place of its `#include`.
 //!
 //! glslang's C interface follows includes only when it preprocesses to text, which loses columns.
-//! So it preprocesses just to show which includes are taken, and then compiles the sources as they
-//! were written, spliced together with `#line`.
+//! So it compiles the sources as they were written, spliced together with `#line`. It preprocesses
+//! first only where that is the one way to know which includes are taken.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use shader_worker::Header;
 
+use super::conditions::{Branches, Macros, plain_directives};
 use crate::source::{Includes, Request, Source, scan};
 use crate::{Diagnostic, limits};
 
@@ -53,6 +55,39 @@ impl<'a, 'b> Expansion<'a, 'b> {
 
     pub fn has_includes(&self) -> bool {
         !self.nodes[0].directives.is_empty()
+    }
+
+    /// Follows the includes of a GLSL shader without the preprocessor, if each is certain to be taken
+    /// or skipped. If one is not, or fails, the caller starts anew: all that was looked up until then,
+    /// the preprocessor looks up too.
+    pub fn foresee(&mut self, preamble: &str) -> bool {
+        Macros::after(preamble).and_then(|mut macros| self.foresee_in(0, &mut macros)).is_some()
+    }
+
+    fn foresee_in(&mut self, node: usize, macros: &mut Macros) -> Option<()> {
+        let content = Arc::clone(&self.includes.sources[self.nodes[node].source].content);
+        let (mut branches, mut index) = (Branches::default(), 0);
+        for directive in plain_directives(&content)? {
+            if directive.name != "include" {
+                branches.pass(&directive, macros)?;
+                continue;
+            }
+            let line = directive.name.len() + directive.rest.trim_end().len();
+            let is_well_formed = self.nodes[node].directives.get(index)?.span
+                == (directive.offset..directive.offset + line);
+            is_well_formed.then_some(())?;
+            if branches.keep_line()? {
+                let child = self.follow(node, index).ok()?;
+                self.nodes[node].taken.push((index, child));
+                if let Some(child) = child {
+                    self.open.push(child);
+                    self.foresee_in(child, macros)?;
+                    self.open.pop();
+                }
+            }
+            index += 1;
+        }
+        branches.are_closed().then_some(())
     }
 
     /// The shader's text for the preprocessor.
@@ -211,4 +246,50 @@ pub(super) fn without_pragma_once(source: &Source) -> String {
         }
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::{Content, Loader, Search, SearchPath};
+
+    /// The code that a shader comes to, if its includes can be foreseen.
+    fn foreseen(text: &str) -> Option<String> {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, header) in [
+            ("once", "#pragma once\n#include \"guarded\"\nonce"),
+            ("guarded", "#ifndef G\n#define G\n#include \"leaf\" // note\n#endif"),
+            ("leaf", "#if A > 1\nleaf\n#endif"),
+        ] {
+            std::fs::write(folder.path().join(name), header).unwrap();
+        }
+        let (loader, spec) = (Loader::default(), SearchPath::default());
+        let content = Arc::new(Content::from_text(text.into()));
+        let shader = Source { name: "a.comp".into(), path: folder.path().join("a.comp"), content };
+        let mut includes = Includes::new(&loader, Search::new(folder.path(), &spec, None), shader);
+        let mut expansion = Expansion::new(&mut includes);
+        let spliced = expansion.foresee("#define SET 1\n").then(|| expansion.spliced(false))?;
+        Some(spliced.lines().filter(|line| scan::is_identifier(line)).collect::<Vec<_>>().join(" "))
+    }
+
+    #[test]
+    fn usual_headers_need_no_preprocessor() {
+        let twice = "#include \"once\"\n#include <guarded>\n".repeat(2);
+        assert_eq!(foreseen(&twice).unwrap(), "leaf once");
+        let switch = "#ifdef SET\n#include \"leaf\"\n#else\n#include \"absent\"\n#endif\n";
+        assert_eq!(foreseen(switch).unwrap(), "leaf");
+    }
+
+    #[test]
+    fn doubts_and_faults_are_left_to_it() {
+        for text in [
+            "#if SET\n#include \"leaf\"\n#endif\n",
+            "#include \"absent\"\n",
+            "#include \"leaf\" more\n",
+            "#include NAME\n#include \"leaf\"\n",
+            "#ifdef SET\n#include \"leaf\"\n",
+        ] {
+            assert_eq!(foreseen(text), None, "{text}");
+        }
+    }
 }

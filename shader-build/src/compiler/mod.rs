@@ -1,6 +1,7 @@
 //! From the sources of one job to its finished SPIR-V: compile, bind, reflect, check, optimise.
 
 mod bundled;
+pub(crate) mod conditions;
 mod debug_source;
 mod defines;
 pub(crate) mod expand;

@@ -1,6 +1,7 @@
 //! The pipeline from sources to files, through the command and in process.
 
 mod command;
+mod foresight;
 mod reliability;
 mod sources;
 mod variants;
