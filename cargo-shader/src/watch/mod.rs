@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use ledger::{Change, Ledger};
 use news::News;
-use shader_build::Diagnostic;
 use shader_build::internal::watch::{Client, Hints, Scope, Stopper, Update, Warmer, Watcher};
 use shader_build::internal::{Built, Cache, Form, Inputs, JobReport, Package, Plan, Session};
+use shader_build::{Diagnostic, Severity};
 
 use crate::arguments::Shaders;
 use crate::console::Console;
@@ -159,7 +159,7 @@ impl Client for Watch<'_> {
         Update { inputs: (!is_same).then(|| self.inputs.clone()), doubtful }
     }
 
-    fn publish(&mut self, notices: Vec<String>) {
+    fn publish(&mut self, mut notices: Vec<String>) {
         // `ready` promises that the first save is as quick as any other.
         if !self.is_ready {
             while self.idle() {}
@@ -189,6 +189,12 @@ impl Client for Watch<'_> {
             if !shown.iter().any(|known| is_same_fault(known, diagnostic)) {
                 shown.push(diagnostic.clone());
             }
+        }
+        // Or an error would stay the last word, as when a manifest is put back as it was.
+        let is_error = |it: &Diagnostic| it.severity() == Severity::Error;
+        let is_mended = self.general.iter().any(is_error) && !standing.iter().any(is_error);
+        if is_mended && changes.is_empty() {
+            notices.push("the error is mended, and no shader changed".into());
         }
         let ready = (!self.is_ready).then(|| builds().map(|built| built.jobs.len()).sum());
         let news = News { ready, notices, changes, general, shown };

@@ -134,6 +134,12 @@ fn a_package_is_planned_again_when_its_settings_change() {
     project.set_manifest("watched", &settings("defines = { VALUE = 3 }"));
     watch.expect("compiled", "shaders/a.frag");
     assert_eq!(watch.value("out/a.frag.spv"), 3);
+
+    project.set_manifest("watched", &settings("define = 2"));
+    watch.expect("failed", "Cargo.toml");
+    project.set_manifest("watched", &settings("defines = { VALUE = 3 }"));
+    let line: Value = serde_json::from_str(&watch.running.line()).unwrap();
+    assert_eq!(line["message"], "the error is mended, and no shader changed");
 }
 
 #[test]
