@@ -23,6 +23,12 @@ pub(super) const BY_TREE: bool = !INOTIFY;
 /// How often to start again when folders change while they are being watched.
 const ATTEMPTS: usize = 16;
 
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Watch {
+    folder: PathBuf,
+    is_tree: bool,
+}
+
 pub(super) struct Events {
     watcher: RecommendedWatcher,
     by_tree: bool,
@@ -37,8 +43,8 @@ pub(super) struct Events {
     passing: BTreeMap<PathBuf, Vec<PathBuf>>,
     /// The inputs whose listings cover each folder.
     listing: HashMap<PathBuf, Vec<PathBuf>>,
-    watched: BTreeSet<PathBuf>,
-    /// Those of `watched` that may since have been replaced by another folder.
+    watched: BTreeSet<Watch>,
+    /// The folders of `watched` that may since have been replaced by another folder.
     suspect: HashSet<PathBuf>,
     /// Whether `routes` has changed since the watches were made from it.
     is_behind: bool,
@@ -111,34 +117,45 @@ impl Events {
 
     /// Makes the watches fit the routes, and says whether every folder was still there.
     fn place_watches(&mut self) -> notify::Result<bool> {
-        let wanted = if self.by_tree { self.trees() } else { self.single_folders() };
+        let wanted = self.wanted();
         let suspect = std::mem::take(&mut self.suspect);
-        let is_over = |folder: &PathBuf| suspect.contains(folder) || !wanted.contains(folder);
-        for folder in self.watched.extract_if(.., is_over) {
+        let is_over = |watch: &Watch| suspect.contains(&watch.folder) || !wanted.contains(watch);
+        for watch in self.watched.extract_if(.., is_over) {
             // It fails if the watch has ended with its folder.
-            _ = self.watcher.unwatch(&folder);
+            _ = self.watcher.unwatch(&watch.folder);
         }
-        let mode =
-            if self.by_tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
         let mut is_complete = true;
-        for folder in &wanted - &self.watched {
-            match self.watcher.watch(&folder, mode) {
+        for watch in &wanted - &self.watched {
+            let mode =
+                if watch.is_tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+            match self.watcher.watch(&watch.folder, mode) {
                 Ok(()) => {}
-                Err(error) if is_missing(&error) || !folder.exists() => {
+                Err(error) if is_missing(&error) || !watch.folder.exists() => {
                     is_complete = false;
                     continue;
                 }
                 // A home folder may be passable and not readable.
-                Err(_) if !self.holds_an_input(&folder) => {}
+                Err(_) if !self.holds_an_input(&watch) => {}
                 Err(error) => return Err(error),
             }
-            self.watched.insert(folder);
+            self.watched.insert(watch);
         }
         Ok(is_complete)
     }
 
-    fn holds_an_input(&self, folder: &Path) -> bool {
-        self.routes.values().flat_map(holders).any(|holder| self.by_tree || holder == folder)
+    fn holds_an_input(&self, watch: &Watch) -> bool {
+        self.routes.values().flat_map(holders).any(|holder| watch.is_tree || holder == watch.folder)
+    }
+
+    fn wanted(&self) -> BTreeSet<Watch> {
+        let mut wanted = BTreeSet::new();
+        for folder in if self.by_tree { self.trees() } else { self.single_folders() } {
+            // On Windows a watch moves with its folder, and only the parent tells of the move.
+            let parent = folder.parent().filter(|_| cfg!(windows) && self.by_tree);
+            wanted.extend(parent.map(|parent| Watch { folder: parent.into(), is_tree: false }));
+            wanted.insert(Watch { folder, is_tree: self.by_tree });
+        }
+        wanted
     }
 
     /// Each folder that holds something, and those above it up to a package or a parent of one. A
@@ -178,7 +195,7 @@ impl Events {
     pub fn read(&mut self, event: notify::Result<Event>, batch: &mut Batch) {
         let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
             // Events were lost, perhaps that of a folder's end.
-            self.suspect.extend(self.watched.iter().cloned());
+            self.suspect.extend(self.watched.iter().map(|watch| watch.folder.clone()));
             return self.routes.keys().for_each(|input| batch.add(input, input));
         };
         for path in &event.paths {
@@ -227,8 +244,8 @@ impl Events {
                 .flatten()
                 .for_each(|input| batch.add(place, input));
         }
-        let replaced = self.watched.iter().filter(|folder| folded(folder).starts_with(place));
-        self.suspect.extend(replaced.cloned());
+        let folders = self.watched.iter().map(|watch| &watch.folder);
+        self.suspect.extend(folders.filter(|folder| folded(folder).starts_with(place)).cloned());
     }
 }
 

@@ -37,8 +37,9 @@ fn write(path: &Path, text: &str) {
     fs::write(path, text).unwrap();
 }
 
-#[test]
-fn a_file_is_followed_through_the_loss_of_its_folders() {
+/// Runs `test` on a watched file at `top/b/c.glsl`, in each way of watching and inside and outside the
+/// package. It is given `top`, the file, and a function that waits for the file's next text.
+fn each_way(test: impl Fn(&Path, &Path, &dyn Fn() -> Option<String>)) {
     for (by_tree, top) in [(true, "package/a"), (true, "outside"), (events::BY_TREE, "outside")] {
         let folder = tempfile::tempdir().unwrap();
         let (root, top) = (folder.path().join("package"), folder.path().join(top));
@@ -48,17 +49,36 @@ fn a_file_is_followed_through_the_loss_of_its_folders() {
         let (stopper, (sender, texts)) = (watcher.stopper(), mpsc::channel());
         let mut reader = Reader { path: path.clone(), text: None, published: None, sender };
         let thread = std::thread::spawn(move || watcher.run(&mut reader));
-        let next = || texts.recv_timeout(Duration::from_secs(60)).unwrap();
-
-        for _ in 0..2 {
-            assert_eq!(next(), None);
-            for text in ["one", "two"] {
-                write(&path, text);
-                assert_eq!(next().unwrap(), text);
-            }
-            fs::remove_dir_all(&top).unwrap();
-        }
+        test(&top, &path, &|| texts.recv_timeout(Duration::from_secs(60)).unwrap());
         stopper.stop();
         thread.join().unwrap();
     }
+}
+
+#[test]
+fn a_file_is_followed_through_the_loss_of_its_folders() {
+    each_way(|top, path, next| {
+        for _ in 0..2 {
+            assert_eq!(next(), None);
+            for text in ["one", "two"] {
+                write(path, text);
+                assert_eq!(next().unwrap(), text);
+            }
+            fs::remove_dir_all(top).unwrap();
+        }
+    });
+}
+
+#[test]
+fn a_file_is_followed_when_its_folder_is_swapped_for_another() {
+    each_way(|top, path, next| {
+        assert_eq!(next(), None);
+        write(path, "one");
+        assert_eq!(next().unwrap(), "one");
+        write(&top.join("new/c.glsl"), "two");
+        fs::rename(top.join("b"), top.join("old")).unwrap();
+        assert_eq!(next(), None);
+        fs::rename(top.join("new"), top.join("b")).unwrap();
+        assert_eq!(next().unwrap(), "two");
+    });
 }
