@@ -10,6 +10,8 @@ use crate::protocol::{Message, Reply, Request, Status, read_frame, write_frame};
 const STACK_BYTES: usize = 64 << 20;
 
 pub fn serve(memory_mib: u64) -> io::Result<()> {
+    #[cfg(windows)]
+    crash_quietly();
     let (sender, requests) = mpsc::channel();
     let memory = MemoryWatch::start(memory_mib)?;
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
@@ -29,6 +31,19 @@ pub fn serve(memory_mib: u64) -> io::Result<()> {
         _ = sender.send(request);
     }
     process::exit(0)
+}
+
+/// Windows would report a crash of glslang, and keep the process until someone closes a dialog.
+#[cfg(windows)]
+fn crash_quietly() {
+    const FAIL_CRITICAL_ERRORS: u32 = 1;
+    const NO_FAULT_ERROR_BOX: u32 = 2;
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn SetErrorMode(mode: u32) -> u32;
+    }
+    // SAFETY: it takes flags, and changes only how this process reports its faults.
+    unsafe { SetErrorMode(FAIL_CRITICAL_ERRORS | NO_FAULT_ERROR_BOX) };
 }
 
 #[cfg_attr(not(feature = "glslang"), expect(unused_variables))]
