@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use shader_build::Diagnostic;
-use shader_build::internal::{Built, Form, Origin, Plan};
+use shader_build::internal::{Built, Form, Origin, Plan, remove_file};
 
 use crate::arguments::Shaders;
 use crate::console::{Console, count};
@@ -83,7 +83,7 @@ fn write(built: &Built, out: &Path) -> Result<(), Vec<Diagnostic>> {
     }
     // What an earlier run made of a shader that is now broken must not pass for its output.
     for file in &built.failed_files {
-        _ = std::fs::remove_file(out.join(file));
+        _ = remove_file(&out.join(file));
     }
     built.write(out, "shaders.rs", &|module| module.file.clone())
 }

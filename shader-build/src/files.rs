@@ -4,6 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use shader_worker::patiently;
+
 use crate::Diagnostic;
 
 /// Puts `bytes` at `path` by a rename, making the folders above it.
@@ -16,20 +18,14 @@ pub(crate) fn publish(path: &Path, bytes: &[u8]) -> io::Result<()> {
     {
         written = fs::create_dir_all(folder).and_then(|()| fs::write(&draft, bytes));
     }
-    written.and_then(|()| replace(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    written
+        .and_then(|()| patiently(&|| fs::rename(&draft, path)))
+        .inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
-/// On Windows a virus scanner or an editor can hold the old file open for a moment.
-fn replace(draft: &Path, path: &Path) -> io::Result<()> {
-    for pause in if cfg!(windows) { &[5, 20, 100, 400][..] } else { &[] } {
-        match fs::rename(draft, path) {
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-                std::thread::sleep(std::time::Duration::from_millis(*pause));
-            }
-            result => return result,
-        }
-    }
-    fs::rename(draft, path)
+/// Removes a file that must not pass for current.
+pub fn remove_file(path: &Path) -> io::Result<()> {
+    patiently(&|| fs::remove_file(path))
 }
 
 /// Leaves a file that is already right alone, so that nothing is rebuilt for its timestamp.

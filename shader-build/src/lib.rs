@@ -79,6 +79,7 @@ pub fn build() {
 pub mod internal {
     pub use crate::cache::{Cache, Usage};
     pub use crate::codegen::Form;
+    pub use crate::files::remove_file;
     #[cfg(feature = "macro-call")]
     pub use crate::macro_call::MacroCall;
     pub use crate::pipeline::{Built, JobReport, Module, Origin, Parallelism, Session};

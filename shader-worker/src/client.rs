@@ -9,6 +9,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use crate::protocol::{Header, OUT_OF_MEMORY, Reply, Request, SERVE, write_frame};
+use crate::windows::{hide_console, patiently};
 
 /// glibc would grow the heap in small pages and shrink it after each shader, and the page faults and
 /// system calls of that take a fifth of a cold build. Other systems ignore this.
@@ -133,7 +134,7 @@ impl Drop for Worker {
             _ = thread.join();
         }
         if let Some(folder) = &self.private_folder {
-            _ = std::fs::remove_dir_all(folder);
+            _ = patiently(&|| std::fs::remove_dir_all(folder));
         }
     }
 }
@@ -151,14 +152,4 @@ fn keep_time(limits: &Receiver<Option<Duration>>, process: &Mutex<Process>) {
 
 fn lock(process: &Mutex<Process>) -> MutexGuard<'_, Process> {
     process.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Keeps Windows from opening a console for the child of a windowed program.
-pub fn hide_console(command: &mut Command) -> &mut Command {
-    #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
-    }
-    command
 }

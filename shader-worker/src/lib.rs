@@ -6,14 +6,16 @@
 mod client;
 mod executable;
 mod protocol;
+mod windows;
 #[doc(hidden)]
 pub mod wire;
 
 #[doc(hidden)]
 pub use {
-    client::{Failure, Limits, Worker, hide_console},
+    client::{Failure, Limits, Worker},
     executable::Executable,
     protocol::{Header, Input, Reply, Request, Status, Tools},
+    windows::{hide_console, patiently},
 };
 
 /// Changes whenever the same request could give another result.

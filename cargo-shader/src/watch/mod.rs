@@ -10,7 +10,9 @@ use std::time::Duration;
 use ledger::{Change, Ledger};
 use news::News;
 use shader_build::internal::watch::{Client, Hints, Scope, Stopper, Update, Warmer, Watcher};
-use shader_build::internal::{Built, Cache, Form, Inputs, JobReport, Package, Plan, Session};
+use shader_build::internal::{
+    Built, Cache, Form, Inputs, JobReport, Package, Plan, Session, remove_file,
+};
 use shader_build::{Diagnostic, Severity};
 
 use crate::arguments::Shaders;
@@ -124,7 +126,7 @@ impl Watch<'_> {
             }
             errors.extend(build::finish(built, folder.as_deref()));
         }
-        self.written.difference(&files).for_each(|file| _ = std::fs::remove_file(file));
+        self.written.difference(&files).for_each(|file| _ = remove_file(file));
         self.written = files;
         errors
     }

@@ -63,7 +63,7 @@ fn run(builder: &Builder) -> Result<(), Vec<Diagnostic>> {
     }
     // A script that handles the error and goes on must not be left with the last build's shaders.
     build_into(builder, &out_dir)
-        .inspect_err(|_| _ = fs::remove_file(out_dir.join(builder.file_name())))
+        .inspect_err(|_| _ = files::remove_file(&out_dir.join(builder.file_name())))
 }
 
 fn build_into(builder: &Builder, out_dir: &Path) -> Result<(), Vec<Diagnostic>> {

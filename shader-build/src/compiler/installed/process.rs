@@ -57,7 +57,7 @@ impl Folder {
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        _ = fs::remove_dir_all(&self.path);
+        _ = shader_worker::patiently(&|| fs::remove_dir_all(&self.path));
     }
 }
 
