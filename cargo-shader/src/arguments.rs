@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use shader_build::internal::{Entry, Package, Profile, Reach, Value};
+use shader_build::internal::{Entry, Package, Part, Profile, Reach, Value};
 
 use crate::{Failure, wrong_call};
 
@@ -31,6 +31,9 @@ pub enum Command {
         /// Write DIR/<path below PATH>.spv, its translations and DIR/shaders.rs; without it, only fill the cache
         #[arg(short, long, value_name = "DIR")]
         out: Option<PathBuf>,
+        /// Do only part I of N, to fill a team's cache from several machines; it writes no Rust
+        #[arg(long, value_name = "I/N", value_parser = shard)]
+        shard: Option<(usize, usize)>,
     },
     /// Compile shaders, and report their errors
     Check {
@@ -85,6 +88,14 @@ pub enum Command {
         #[arg(long, global = true)]
         json: bool,
     },
+    /// Install, list or remove the compilers that all projects share
+    Toolchain {
+        #[command(subcommand)]
+        action: Option<ToolchainAction>,
+        /// Print JSON
+        #[arg(long, global = true)]
+        json: bool,
+    },
     /// Make a project from a template
     New {
         /// The new folder, whose name the package takes
@@ -124,6 +135,37 @@ pub enum CacheAction {
     Stats,
     /// Empty the cache
     Clean,
+}
+
+#[derive(Subcommand)]
+pub enum ToolchainAction {
+    /// Build them now, and not when a shader first needs one
+    Install {
+        /// glslang, spirv-tools or spirv-cross [default: all three]
+        #[arg(value_name = "PART", value_parser = part)]
+        parts: Vec<Part>,
+        /// How many files of C++ to compile at once [default: one for each core]
+        #[arg(short, long, value_name = "N")]
+        jobs: Option<NonZero<usize>>,
+    },
+    /// Show where they are, and which there are (the default)
+    List,
+    /// Remove those of every version
+    Clean,
+}
+
+fn part(name: &str) -> Result<Part, String> {
+    let found = Part::ALL.into_iter().find(|part| part.name() == name);
+    found.ok_or_else(|| format!("expected one of: {}", Part::ALL.map(Part::name).join(", ")))
+}
+
+/// The shard's number, from 1, and how many there are.
+fn shard(text: &str) -> Result<(usize, usize), String> {
+    const MOST: usize = 10_000;
+    let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+    numbers
+        .filter(|&(number, count)| (1..=count).contains(&number) && count <= MOST)
+        .ok_or_else(|| format!("write it like `2/8`, with I from 1 to N, and N at most {MOST}"))
 }
 
 #[derive(Args)]
@@ -182,7 +224,7 @@ pub struct Flags {
     /// An entry point; may be repeated
     #[arg(long, value_name = "NAME[=STAGE]")]
     entry: Vec<String>,
-    /// bundled, glslc, dxc or slangc
+    /// bundled, shared, glslc, dxc or slangc
     #[arg(long)]
     compiler: Option<String>,
     /// none, size or performance

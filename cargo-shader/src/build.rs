@@ -2,21 +2,28 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use shader_build::Diagnostic;
-use shader_build::internal::{Built, Form, Origin, remove_file};
+use shader_build::internal::{Built, Form, Origin, Plan, Shard, remove_file};
 
 use crate::arguments::Shaders;
 use crate::console::{Console, count};
-use crate::{Failure, work};
+use crate::{Failure, team, work};
 
 pub const RUST_FILE: &str = "shaders.rs";
 
-pub fn run(shaders: &Shaders, out: Option<&Path>, console: &Console) -> Result<(), Failure> {
+/// `shard` is its number, from 1, and how many there are.
+pub fn run(
+    shaders: &Shaders,
+    out: Option<&Path>,
+    shard: Option<(usize, usize)>,
+    console: &Arc<Console>,
+) -> Result<(), Failure> {
     let started = Instant::now();
     let works = work::find(shaders)?;
-    let session = work::session(shaders.flags.jobs);
+    let (session, team) = team::connect(work::session(shaders.flags.jobs, console), console);
     let profile = shaders.flags.profile();
     let (mut origins, mut effects) = (Vec::new(), Vec::new());
     let mut shown: HashSet<Diagnostic> = HashSet::new();
@@ -31,24 +38,30 @@ pub fn run(shaders: &Shaders, out: Option<&Path>, console: &Console) -> Result<(
     };
     let progress = |done, total, name: &str| console.progress(done, total, name);
 
+    let is_shard = shard.is_some();
+    let mut shard = shard.map(|(number, count)| Shard::new(number - 1, count, out.is_some()));
+    let mut build = |plan: Plan, form| match &mut shard {
+        Some(shard) => session.build_shard(plan, shard, &progress),
+        None => session.build(&plan, form, &progress),
+    };
+
     for work in &works {
         if let Some(plan) = work.plan(&session, profile) {
-            let mut built = session.build(&plan, Form::File, &progress);
-            if let Some(out) = out {
-                write(&mut built, &work.folder(out, &works));
+            let mut built = build(plan, Form::File);
+            match out.map(|out| work.folder(out, &works)) {
+                Some(folder) if is_shard => write_shard(&mut built, &folder),
+                Some(folder) => write(&mut built, &folder),
+                None => {}
             }
             show(built);
         }
         for (package, selection) in &work.macro_calls {
-            show(session.build(
-                &session.plan(package, selection, profile),
-                Form::Module,
-                &progress,
-            ));
+            show(build(session.plan(package, selection, profile), Form::Module));
         }
     }
 
     console.report(&work::idle_settings(&works, &effects));
+    team.iter().for_each(|team| team.report(&session, console));
 
     let kinds = [
         (Origin::Compiled, "compiled"),
@@ -73,10 +86,7 @@ pub fn run(shaders: &Shaders, out: Option<&Path>, console: &Console) -> Result<(
 
 /// Writes a build, and adds to its errors what cannot be written.
 pub fn write(built: &mut Built, out: &Path) {
-    // What an earlier run made of a shader that is now broken must not pass for its output.
-    for file in &built.failed_files {
-        _ = remove_file(&out.join(file));
-    }
+    remove_failed(built, out);
     let rust = out.join(RUST_FILE);
     if !is_foreign(&rust) {
         built.write(out, RUST_FILE, &|module| module.file.clone());
@@ -89,6 +99,17 @@ pub fn write(built: &mut Built, out: &Path) {
     } else {
         built.fail_jobs(&|_| Some(error.clone()));
     }
+}
+
+fn write_shard(built: &mut Built, out: &Path) {
+    remove_failed(built, out);
+    built.write_spirv(out, &|module| module.file.clone());
+    built.write_translations(out);
+}
+
+/// What an earlier run made of a shader that is now broken must not pass for its output.
+fn remove_failed(built: &Built, out: &Path) {
+    built.failed_files.iter().for_each(|file| _ = remove_file(&out.join(file)));
 }
 
 /// Whether there is Rust at `path` that someone else wrote.

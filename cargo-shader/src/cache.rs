@@ -4,7 +4,7 @@ use shader_build::internal::Cache;
 
 use crate::Failure;
 use crate::arguments::CacheAction;
-use crate::console::print;
+use crate::console::{mib, print};
 
 pub fn run(action: Option<CacheAction>, json: bool) -> Result<(), Failure> {
     let cache = Cache::from_env();
@@ -13,7 +13,6 @@ pub fn run(action: Option<CacheAction>, json: bool) -> Result<(), Failure> {
     }
     let usage = cache.usage();
     let folder = cache.folder().map(|folder| folder.to_string_lossy());
-    let mib = |bytes: u64| format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20));
     match folder {
         _ if json => print(serde_json::json!({
             "folder": folder, "entries": usage.entries, "bytes": usage.entry_bytes,

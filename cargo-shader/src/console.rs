@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use shader_build::Diagnostic;
+use shader_build::internal::ToolchainEvent;
 
 use crate::arguments::{Arguments, Command};
 
@@ -15,6 +16,8 @@ pub struct Console {
     quiet: bool,
     /// Diagnostics go to standard output, as JSON.
     json: bool,
+    /// An editor reads standard output, and is told there of a wait.
+    has_json_notices: bool,
     is_terminal: bool,
     colour: bool,
     folder: PathBuf,
@@ -35,6 +38,7 @@ impl Console {
             verbose: arguments.verbose,
             quiet: arguments.quiet,
             json: matches!(arguments.command, Command::Check { json: true, .. }),
+            has_json_notices: matches!(arguments.command, Command::Watch { json: true, .. }),
             is_terminal,
             colour: is_terminal
                 && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
@@ -44,6 +48,10 @@ impl Console {
                 is_shown: false,
             }),
         }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet
     }
 
     /// A line about how the work goes.
@@ -74,18 +82,39 @@ impl Console {
         }
     }
 
-    /// Shows how far a long build is: in place on a terminal, and now and then in a log.
+    /// Shows how far a long build is.
     pub fn progress(&self, done: usize, total: usize, name: &str) {
+        if done < total {
+            let name: String = name.escape_debug().take(50).collect();
+            self.passing_line(format_args!("compiling {done}/{total}: {name}"), 2000);
+        }
+    }
+
+    /// Shows a wait for a shared compiler.
+    pub fn toolchain_event(&self, event: ToolchainEvent) {
+        match event {
+            ToolchainEvent::Progress(line) => self.passing_line(line, 20_000),
+            ToolchainEvent::Started(line) | ToolchainEvent::Finished(line) => {
+                if self.has_json_notices {
+                    print(serde_json::json!({ "event": "notice", "message": line }));
+                } else {
+                    self.status(line);
+                }
+            }
+        }
+    }
+
+    /// Shows a line in place on a terminal, and in a log only every `log_pause_ms`.
+    fn passing_line(&self, line: impl Display, log_pause_ms: u64) {
         let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.quiet || done == total || Instant::now() < progress.due {
+        if self.quiet || Instant::now() < progress.due {
             return;
         }
         let (pause, start, end) =
-            if self.is_terminal { (100, "\r\x1b[K", "") } else { (2000, "", "\n") };
+            if self.is_terminal { (100, "\r\x1b[K", "") } else { (log_pause_ms, "", "\n") };
         progress.due = Instant::now() + Duration::from_millis(pause);
         progress.is_shown = self.is_terminal;
-        let name: String = name.escape_debug().take(50).collect();
-        _ = write!(terminal(), "{start}compiling {done}/{total}: {name}{end}");
+        _ = write!(terminal(), "{start}{line}{end}");
     }
 
     fn error_line(&self, line: impl Display) {
@@ -103,6 +132,11 @@ pub fn print(line: impl Display) {
 /// `1 shader`, `2 shaders`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A size, such as `1.5 MiB`.
+pub fn mib(bytes: u64) -> String {
+    format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
 }
 
 /// Standard error, with escape codes made to work on Windows.

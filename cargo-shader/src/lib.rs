@@ -11,6 +11,8 @@ mod new;
 mod reflect;
 #[doc(hidden)]
 pub mod report;
+mod team;
+mod toolchain;
 mod vendor;
 mod watch;
 mod work;
@@ -48,10 +50,12 @@ pub fn __main() -> ExitCode {
         words.remove(1);
     }
     let arguments = Arguments::parse_from(words);
-    let console = console::Console::new(&arguments);
+    let console = std::sync::Arc::new(console::Console::new(&arguments));
     let result = match &arguments.command {
-        Command::Build { shaders, out } => build::run(shaders, out.as_deref(), &console),
-        Command::Check { shaders, .. } => build::run(shaders, None, &console),
+        Command::Build { shaders, out, shard } => {
+            build::run(shaders, out.as_deref(), *shard, &console)
+        }
+        Command::Check { shaders, .. } => build::run(shaders, None, None, &console),
         Command::Reflect { file, flags, json } => reflect::run(file, flags, *json, &console),
         Command::Watch { shaders, out, json, poll } => {
             watch::run(shaders, out.as_deref(), *json, *poll, &console)
@@ -60,6 +64,7 @@ pub fn __main() -> ExitCode {
             vendor::run(packages, *jobs, *check, *force, &console)
         }
         Command::Cache { action, json } => cache::run(*action, *json),
+        Command::Toolchain { action, json } => toolchain::run(action.as_ref(), *json, &console),
         Command::New { name, template, origin } => new::run(name, *template, origin, &console),
     };
     let (status, errors) = match result {

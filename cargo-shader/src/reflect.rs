@@ -1,6 +1,7 @@
 //! `cargo shader reflect`.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use shader_build::Severity;
 
@@ -8,7 +9,7 @@ use crate::arguments::Flags;
 use crate::console::{Console, print};
 use crate::{Failure, report, work, wrong_call};
 
-pub fn run(file: &Path, flags: &Flags, json: bool, console: &Console) -> Result<(), Failure> {
+pub fn run(file: &Path, flags: &Flags, json: bool, console: &Arc<Console>) -> Result<(), Failure> {
     if file.is_dir() {
         return Err(wrong_call(format!(
             "`{}` is a folder, and `reflect` takes one file",
@@ -16,7 +17,7 @@ pub fn run(file: &Path, flags: &Flags, json: bool, console: &Console) -> Result<
         )));
     }
     let (package, selection) = work::at_path(file, flags)?;
-    let session = work::session(flags.jobs);
+    let session = work::session(flags.jobs, console);
     let (modules, diagnostics) =
         session.reflect(&session.plan(&package, &selection, flags.profile()));
     if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {

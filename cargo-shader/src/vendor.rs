@@ -1,6 +1,7 @@
 //! `cargo shader vendor`.
 
 use std::num::NonZero;
+use std::sync::Arc;
 
 use shader_build::Diagnostic;
 use shader_build::internal::{Change, Vendoring};
@@ -14,7 +15,7 @@ pub fn run(
     jobs: Option<NonZero<usize>>,
     check: bool,
     force: bool,
-    console: &Console,
+    console: &Arc<Console>,
 ) -> Result<(), Failure> {
     let mut works = work::in_packages(packages, None)?;
     // A workspace mixes libraries that vendor with programs that do not.
@@ -27,7 +28,7 @@ pub fn run(
     if packages.package.is_empty() && works.iter().any(is_vendored) {
         works.retain(is_vendored);
     }
-    let session = work::session(jobs);
+    let session = work::session(jobs, console);
     let mut errors = Vec::new();
     for work in works {
         let wanted = [work.files, work.macro_calls].concat();

@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cargo_metadata::{DependencyKind, MetadataCommand};
 use shader_build::Diagnostic;
@@ -10,6 +11,7 @@ use shader_build::internal::{
 };
 
 use crate::arguments::{Flags, Packages, Shaders};
+use crate::console::Console;
 use crate::{Failure, macro_calls, wrong_call};
 
 pub const MANIFEST: &str = "Cargo.toml";
@@ -50,8 +52,11 @@ pub fn idle_settings<'a>(
     Effects::warnings(builds, works.iter().map(|work| work.reach).min().unwrap_or(Reach::Command))
 }
 
-pub fn session(jobs: Option<NonZero<usize>>) -> Session {
+pub fn session(jobs: Option<NonZero<usize>>, console: &Arc<Console>) -> Session {
+    let console = Arc::clone(console);
     Session::new("cargo-shader", Cache::from_env(), Parallelism::threads(jobs))
+        .telling(move |event| console.toolchain_event(event))
+        .sharing_compilers()
         .resolving_dependencies()
 }
 

@@ -18,10 +18,12 @@
 //! | `optimize` | The `optimize` and `validate` settings. |
 //! | `wgpu` | `target = "wgpu"`, and WGSL in `emit`. |
 //! | `spirv-cross` | MSL, HLSL and GLSL in `emit`. |
+//! | `emit` | The same with `compiler = "shared"`. |
 //! | `watch` | File watching, for `shader-reload`. |
 //!
-//! With none of them no C++ is built, and installed compilers, `.spv` files and vendored results
-//! still work.
+//! With none of them the project builds no C++. `compiler = "shared"` then takes the first three
+//! from a store that is built once for each machine, and installed compilers, `.spv` files and
+//! vendored results still work.
 
 // Each of these imports only from those before it, which `tests/layout.rs` checks.
 mod support;
@@ -75,13 +77,18 @@ pub mod internal {
     pub use crate::driver::{Change, Vendoring};
     #[cfg(feature = "macro-call")]
     pub use crate::entry::macro_call::MacroCall;
+    #[cfg(feature = "command")]
+    pub use crate::plan::Shard;
     pub use crate::plan::{Package, Plan, Profile, Selection};
     pub use crate::settings::{Entry, Reach, Settings, Value};
     pub use crate::source::Inputs;
     #[cfg(feature = "command")]
     pub use crate::spirv::{bind::check as check_numbers, reflect::reflect, words_from_bytes};
+    #[cfg(feature = "command")]
+    pub use crate::store::team::{LARGEST_TEAM_ENTRY, Remote, TeamCache};
     pub use crate::store::{Cache, CacheUsage};
     pub use crate::support::files::remove_file;
+    pub use shader_worker::{Event as ToolchainEvent, Installed, Part};
 
     /// An absolute form of `path` without needless `..`, which keeps its symlinks.
     pub fn absolute_path(path: &std::path::Path) -> std::path::PathBuf {

@@ -13,8 +13,12 @@ use shader_build::internal::{
 
 /// Keeps workers warm from one call to the next. It holds nothing of any one crate, since
 /// rust-analyzer expands all crates in one process.
-static SESSION: LazyLock<Session> =
-    LazyLock::new(|| Session::new("shader-macros", Cache::from_env(), Parallelism::under_cargo()));
+static SESSION: LazyLock<Session> = LazyLock::new(|| {
+    let session = Session::new("shader-macros", Cache::from_env(), Parallelism::under_cargo());
+    // rust-analyzer sets this for its macro server, and answers nothing while a macro runs.
+    let is_editor = env::var_os("RUST_ANALYZER_INTERNALS_DO_NOT_USE").is_some();
+    if is_editor { session.without_waiting() } else { session }
+});
 
 pub fn expand(input: TokenStream) -> TokenStream {
     let call = match MacroCall::parse(input.into()) {

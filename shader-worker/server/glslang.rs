@@ -78,18 +78,18 @@ pub fn compile(input: &Input) -> Reply {
     }
 }
 
-/// The errors of `text` as an OpenGL driver is to read it. Empty if it has none.
-#[cfg(feature = "spirv-cross")]
-pub fn check_for_opengl(stage: &str, text: &str) -> String {
-    let (stage, target, entry) = (stage.into(), PLAIN_OPENGL.into(), "main".into());
-    let shader =
-        Shader::new(&Input { stage, target, entry, text: text.into(), ..Input::default() });
+/// Parses the input as an OpenGL driver is to read it.
+pub fn check_for_opengl(input: Input) -> Reply {
+    let shader = Shader::new(&Input { target: PLAIN_OPENGL.into(), entry: "main".into(), ..input });
     // SAFETY: the handle is live, and its input outlives the calls.
     let is_parsed = unsafe {
         sys::glslang_shader_set_preprocessed_code(shader.handle, shader.input.code);
         sys::glslang_shader_parse(shader.handle, &*shader.input) != 0
     };
-    if is_parsed { String::new() } else { shader.log() }
+    match is_parsed {
+        true => Reply { status: Status::Done, log: String::new(), output: Vec::new() },
+        false => rejected(shader.log()),
+    }
 }
 
 struct Shader {

@@ -64,6 +64,8 @@ fn answer(request: Request, requests: &Receiver<Request>) -> Reply {
             }
             #[cfg(feature = "glslang")]
             Request::Compile(input) => return crate::glslang::compile(&input),
+            #[cfg(feature = "glslang")]
+            Request::CheckForOpenGl(input) => return crate::glslang::check_for_opengl(input),
             #[cfg(feature = "spirv-cross")]
             Request::Cross(cross) => return crate::spirv_cross::run(&cross),
             #[cfg(feature = "spirv-tools")]

@@ -148,7 +148,7 @@ fn to_glsl(request: &Cross) -> Result<Crossed> {
             names.extend(binding(&written, variable)?.map(|binding| (binding, kind, name)));
         }
     }
-    Ok(checked(request, written.to_string(), names))
+    Ok(with_extensions(written.to_string(), names))
 }
 
 fn glsl_options(request: &Cross) -> glsl::CompilerOptions {
@@ -165,8 +165,8 @@ fn glsl_options(request: &Cross) -> glsl::CompilerOptions {
     options
 }
 
-/// glslang reads the text without its extensions, and so names what it was that needed them.
-fn checked(request: &Cross, source: String, names: Vec<(u32, u32, String)>) -> Crossed {
+/// glslang is to read the text without its extensions, and so name what it was that needed them.
+fn with_extensions(source: String, names: Vec<(u32, u32, String)>) -> Crossed {
     /// SPIRV-Cross asks for this one only where a driver has it.
     const OPTIONAL: &str = "GL_EXT_control_flow_attributes";
     let (mut extensions, mut core) = (Vec::new(), String::new());
@@ -176,8 +176,7 @@ fn checked(request: &Cross, source: String, names: Vec<(u32, u32, String)>) -> C
             _ => core.extend([line, "\n"]),
         }
     }
-    let objections = crate::glslang::check_for_opengl(&request.stage, &core);
-    Crossed { source, reads_sizes: false, names, extensions, objections }
+    Crossed { source, reads_sizes: false, names, extensions, core_source: core }
 }
 
 fn name<T>(compiler: &Compiler<T>, id: Handle<impl Id>) -> Result<String> {

@@ -36,8 +36,8 @@ pub struct Crossed {
     pub names: Vec<(u32, u32, String)>,
     /// The extensions that GLSL requires.
     pub extensions: Vec<String>,
-    /// glslang's errors for GLSL without those.
-    pub objections: String,
+    /// The GLSL without those, for glslang to check.
+    pub core_source: String,
 }
 
 impl Cross {
@@ -74,7 +74,7 @@ impl Crossed {
         }
         out.number(self.extensions.len() as u32);
         self.extensions.iter().for_each(|name| _ = out.bytes(name));
-        out.bytes(&self.objections);
+        out.bytes(&self.core_source);
         out.0
     }
 
@@ -86,7 +86,7 @@ impl Crossed {
             reads_sizes: fields.flag()?,
             names: list(fields, |it| Some((it.number()?, it.number()?, it.text()?)))?,
             extensions: list(fields, |it| it.text())?,
-            objections: fields.text()?,
+            core_source: fields.text()?,
         })
     }
 }

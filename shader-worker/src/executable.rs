@@ -9,7 +9,7 @@ use std::{env, fs, thread};
 use crate::{Limits, Worker, private_folder, retry_on_sharing_violation, write_atomically};
 
 /// Embedded, because the folder in which it was built may be gone by the time it runs.
-static PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/worker"));
+pub(crate) static PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/worker"));
 const PREFIX: &str = "shader-worker-";
 /// Each toolchain, profile and feature set has a program of its own.
 const PROGRAMS_KEPT: usize = 8;
@@ -52,7 +52,7 @@ fn start_privately(parent: &Path, limits: Limits) -> io::Result<Worker> {
     }
 }
 
-fn start(program: &Path, limits: Limits) -> io::Result<Worker> {
+pub(crate) fn start(program: &Path, limits: Limits) -> io::Result<Worker> {
     // A child that another thread forked while we wrote the file holds it open until it executes.
     for _ in 0..100 {
         match retry_on_sharing_violation(&|| Worker::spawn(program, limits)) {

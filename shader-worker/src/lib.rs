@@ -10,6 +10,7 @@ mod findings;
 mod protocol;
 mod temporary;
 mod tether;
+mod toolchain;
 mod windows;
 mod wire;
 
@@ -22,6 +23,7 @@ pub use {
     protocol::{Header, Input, Reply, Request, Status, Tools},
     temporary::{private_folder, write_atomically},
     tether::Tether,
+    toolchain::{Event, InstallError, Installed, Jobs, Part, Toolchain},
     windows::{hide_console, retry_on_sharing_violation},
 };
 

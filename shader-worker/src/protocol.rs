@@ -79,6 +79,8 @@ pub enum Request {
     Header(Header),
     /// Run SPIRV-Cross. The output is a `Crossed`.
     Cross(Cross),
+    /// Parse a stage's text as an OpenGL driver would. The log has its errors, and there is no output.
+    CheckForOpenGl(Input),
 }
 
 /// How a request ended.
@@ -120,6 +122,7 @@ impl Request {
         match self {
             Self::Preprocess(input) => input.encode(out.number(0)),
             Self::Compile(input) => input.encode(out.number(1)),
+            Self::CheckForOpenGl(input) => input.encode(out.number(4)),
             Self::Cross(cross) => cross.encode(out.number(6)),
             Self::Tools(tools) => {
                 out.number(2).bytes(&tools.spirv).bytes(&tools.target).flag(tools.legalize);
@@ -145,6 +148,7 @@ impl Request {
                 strip: fields.flag()?,
             }),
             3 => Self::Header(Header { name: fields.text()?, text: fields.text()? }),
+            4 => Self::CheckForOpenGl(Input::decode(&mut fields)?),
             5 => Self::Naga(NagaTask::decode(&mut fields)?),
             6 => Self::Cross(Cross::decode(&mut fields)?),
             _ => return None,

@@ -38,6 +38,16 @@ pub fn files_below(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
+/// Returns once `is_so` holds. Only a hang takes as long as it waits.
+#[track_caller]
+pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !is_so() {
+        assert!(started.elapsed().as_secs() < 120, "waited in vain until {what}");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+}
+
 /// A shader whose macro doubles itself 40 times, so that no compiler gets to its end.
 pub fn bomb(seed: &str) -> String {
     let doublings: String =

@@ -74,6 +74,11 @@ impl Project {
         self.folder.path().join("cache")
     }
 
+    /// The store of shared compilers that they use.
+    pub fn toolchain(&self) -> PathBuf {
+        self.folder.path().join("toolchain")
+    }
+
     /// A path below the package's folder.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.root().join(relative)
@@ -134,6 +139,7 @@ impl Project {
         let mut command = Command::new(program);
         command.current_dir(self.root());
         command.env("SHADER_CACHE_DIR", self.cache()).env_remove("SHADER_CACHE");
+        command.env("SHADER_TOOLCHAIN_DIR", self.toolchain()).env_remove("SHADER_REMOTE_CACHE");
         command.env("CARGO_TARGET_DIR", Self::target_dir()).env("CARGO_TERM_COLOR", "never");
         command
     }

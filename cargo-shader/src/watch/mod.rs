@@ -6,6 +6,7 @@ mod packages;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use ledger::{Change, Ledger};
@@ -44,7 +45,7 @@ pub fn run(
     out: Option<&Path>,
     json: bool,
     poll: Option<u64>,
-    console: &Console,
+    console: &Arc<Console>,
 ) -> Result<(), Failure> {
     let packages = WatchedPackages::find(shaders)?;
     let roots: BTreeSet<_> = packages.all().map(|package| package.root.clone()).collect();
@@ -57,7 +58,7 @@ pub fn run(
         json,
         console,
         stopper: watcher.stopper(),
-        session: work::session(shaders.flags.jobs),
+        session: work::session(shaders.flags.jobs, console),
         warmer: Warmer::default(),
         packages,
         builds: Vec::new(),

@@ -1,6 +1,6 @@
 //! Chooses the back end of each job, and gives it the job's macros.
 
-use std::path::PathBuf;
+use shader_worker::Part;
 
 use super::backend::contract::{Backend, Invocation, RawModule, SymbolTable, is_about_the_code};
 use super::backend::dxc::DXC;
@@ -25,15 +25,18 @@ const SIZES: &[&str] =
 /// The compilers, kept warm.
 pub(crate) struct Compilers {
     pub bundled: Glslang,
+    /// Every job may use the shared compilers, whatever its settings.
+    pub shares_all: bool,
     glslc: Installed,
     dxc: Installed,
     slangc: Installed,
 }
 
 impl Compilers {
-    pub fn new(workers_folder: Option<PathBuf>) -> Self {
+    pub fn new(pool: Pool) -> Self {
         Self {
-            bundled: Glslang { pool: Pool::new(workers_folder) },
+            bundled: Glslang { pool },
+            shares_all: false,
             glslc: Installed::new(&GLSLC),
             dxc: Installed::new(&DXC),
             slangc: Installed::new(&SLANGC),
@@ -46,10 +49,35 @@ impl Compilers {
 
     fn named(&self, compiler: Compiler) -> &dyn Backend {
         match compiler {
-            Compiler::Bundled => &self.bundled,
+            Compiler::Bundled | Compiler::Shared => &self.bundled,
             Compiler::Glslc => &self.glslc,
             Compiler::Dxc => &self.dxc,
             Compiler::Slangc => &self.slangc,
+        }
+    }
+
+    /// Whether the shared compilers stand in for the features that are off.
+    pub fn shares(&self, job: &Job) -> bool {
+        self.shares_all || job.is_shared
+    }
+
+    /// What the job's compiler needs that this build of the crate lacks, and the feature that adds it.
+    pub fn missing_feature(&self, job: &Job) -> Option<(&'static str, &'static str)> {
+        self.backend(&job.options).missing_feature(&job.options).filter(|_| !self.shares(job))
+    }
+
+    /// Whether the job's compiler is the shared glslang.
+    pub fn needs_toolchain(&self, job: &Job) -> bool {
+        job.options.compiler == Compiler::Bundled
+            && self.shares(job)
+            && !Part::Glslang.is_embedded()
+    }
+
+    /// Whether the job's compiler can be asked something that is not worth building it for.
+    pub fn is_at_hand(&self, job: &Job) -> bool {
+        match self.needs_toolchain(job) {
+            true => self.bundled.pool.toolchain.has(Part::Glslang),
+            false => self.missing_feature(job).is_none(),
         }
     }
 
@@ -142,8 +170,7 @@ impl Compilers {
             let reached = marked.run(&|it| self.preprocess_with(job, defines.clone(), it)).ok()?;
             reached.iter().find_map(|it| it.mark)
         };
-        let can_ask = declarations.len() > 1
-            && self.backend(&job.options).missing_feature(&job.options).is_none();
+        let can_ask = declarations.len() > 1 && self.is_at_hand(job);
         let declaration = declarations.get(can_ask.then(first_reached).flatten().unwrap_or(0));
         if let Some(&mention) = declaration {
             return includes.locate(includes.place_at(diagnostic, mention));

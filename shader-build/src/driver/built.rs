@@ -72,7 +72,7 @@ impl Built {
         let parallelism = session.parallelism.clone();
         let failed = plan.diagnostics.iter().any(Diagnostic::is_error)
             || groups.iter().any(|(_, generated)| generated.failed());
-        let effects = Effects::of(plan, &groups, failed);
+        let effects = Effects::of(plan, &groups, failed || plan.is_shard);
         let mut built = Self {
             fragments,
             form,

@@ -21,6 +21,8 @@ pub(super) fn groups<'a>(
     run_job: RunJob,
     progress: Progress,
 ) -> Vec<CompiledGroup<'a>> {
+    #[cfg(feature = "command")]
+    super::team::pull_jobs(session, &mut groups);
     let counts: Vec<_> = groups.iter().map(|group| group.jobs.len()).collect();
     let (mut queue, mut total) = (Vec::new(), 0);
     for at in groups.iter_mut().flat_map(|group| group.jobs.drain(..)) {
@@ -44,7 +46,10 @@ pub(super) fn groups<'a>(
         let jobs = jobs.by_ref().take(count).collect();
         GroupAt { index, group, compilers, jobs }
     };
-    groups.into_iter().zip(counts).map(regroup).collect()
+    let groups: Vec<_> = groups.into_iter().zip(counts).map(regroup).collect();
+    #[cfg(feature = "command")]
+    super::team::push_jobs(session, &groups);
+    groups
 }
 
 fn finish<'a>(session: &Session, at: JobAt<'a, LookedUp>, run_job: RunJob) -> CompiledJob<'a> {

@@ -47,6 +47,11 @@ pub(super) fn take_cached<'a>(
     groups: Vec<GroupAt<'a, LookedUp>>,
     form: Form,
 ) -> (Vec<FinishedGroup<'a>>, Vec<GroupAt<'a, LookedUp>>) {
+    // What this machine has cached, the team may still lack.
+    #[cfg(feature = "command")]
+    if session.team().is_some_and(|team| team.may_write()) {
+        return (Vec::new(), groups);
+    }
     let headers: Vec<_> = groups.iter().filter_map(GroupAt::as_constants).collect();
     let load = |index: usize| {
         let (group, headers) = (&groups[index], included(&groups[index], &headers));
@@ -111,8 +116,27 @@ pub(super) fn groups<'a>(
         &session.parallelism,
         &generate,
     );
-    let origin = |outcome: Outcome| outcome.map_or(Origin::Failed, |success| success.origin);
     groups.into_iter().map(|(group, _)| group.map(origin)).zip(generated).collect()
+}
+
+/// The modules of a shard's groups, with no Rust: that needs the jobs of the other shards too.
+#[cfg(feature = "command")]
+pub(super) fn modules_only<'a>(
+    groups: Vec<(CompiledGroup<'a>, Linking)>,
+) -> Vec<FinishedGroup<'a>> {
+    let finish = |(group, linking): (CompiledGroup<'a>, Linking)| {
+        let linked = linking.linked.iter().flat_map(|it| it.modules.iter().zip(&it.translations));
+        let modules = linked.map(|(it, more)| ShippedModule::new(it, more)).collect();
+        // The warnings of linking compare variants, of which a shard has only some.
+        let mut diagnostics = group.compile_diagnostics();
+        diagnostics.extend(linking.diagnostics.into_iter().filter(Diagnostic::is_error));
+        (group.map(origin), Generated { modules, diagnostics, ..Generated::default() })
+    };
+    groups.into_iter().map(finish).collect()
+}
+
+fn origin(outcome: Outcome) -> Origin {
+    outcome.map_or(Origin::Failed, |success| success.origin)
 }
 
 pub(super) fn in_plan_order<'a>(
@@ -137,10 +161,10 @@ fn key<S>(
 ) -> Option<Key> {
     let mut key = KeyBuilder::new("group");
     key.add(&(form, group.group));
-    for language in group.group.units.iter().flat_map(|unit| &unit.emit) {
-        key.add(&translate::identity(*language).ok());
-    }
     for job in &group.jobs {
+        for language in &job.unit.emit {
+            key.add(&translate::identity(*language, group.compilers.shares(job.job)).ok());
+        }
         key.add_hash(&key_of(&job.state)?);
     }
     for header in headers {

@@ -44,7 +44,15 @@ impl Inspector for Session {
         inputs: &mut Inputs,
     ) -> Result<EntryMarks, Diagnostic> {
         let mut includes = self.includes(file);
-        let result = self.compiler_identity(&job.options, inputs).map(|compiler| {
+        // Whoever has only fresh vendored results must not wait for a shared compiler to be built.
+        let vendored = Vendored::open(file.root, file.unit)
+            .filter(|_| !file.unit.search.vendoring && self.compilers.needs_toolchain(job));
+        let stored = vendored.map(|it| matching_entries(&it, job, &mut includes));
+        let stored = stored.filter(|it| !it.is_empty()).map(|it| marks_of(it, job));
+        let result = self.compiler_identity(job, inputs).map(|compiler| {
+            if let Some(marks) = stored {
+                return Ok(marks);
+            }
             let key = shader_key(&compiler, file.unit, job, &file.source.content);
             let (key, mut errors) = (KeyBuilder::new("marks").add_hash(&key).key(), Vec::new());
             // glslc, too, preprocesses a file of no known stage as a vertex shader.
@@ -52,7 +60,13 @@ impl Inspector for Session {
             let ask = |it: &mut Includes| {
                 self.compilers.entry_marks(&job, it).map_err(|found| errors = found).ok()
             };
-            entries::remembered(self.store(), &key, &mut includes, ask).ok_or(errors)
+            #[cfg(feature = "command")]
+            self.team().iter().for_each(|team| team.pull_traced(self.store(), &key, &includes));
+            let marks =
+                entries::remembered(self.store(), &key, &mut includes, ask).ok_or(errors)?;
+            #[cfg(feature = "command")]
+            self.team().iter().for_each(|team| team.push_traced(self.store(), &key, &includes));
+            Ok::<_, Vec<Diagnostic>>(marks)
         });
         inputs.extend(&includes.inputs);
 
@@ -104,23 +118,32 @@ fn vendored_marks(
     includes: &mut Includes,
     missing: Diagnostic,
 ) -> EntryMarks {
-    let stored = vendored.entry_points();
-    let matches = |(entry, stage): &&(Option<String>, Stage)| {
-        vendored
-            .find(&Job { entry: entry.clone(), stage: Some(*stage), ..job.clone() }, includes)
-            .is_ok()
-    };
-    let matching: BTreeSet<_> = stored.iter().filter(matches).cloned().collect();
-    let entries = if matching.is_empty() { stored } else { matching };
+    let matching = matching_entries(vendored, job, includes);
+    let entries = if matching.is_empty() { vendored.entry_points() } else { matching };
     let doubt = entries.is_empty().then(|| {
         Diagnostic::error(format!("it has no vendored result, and {}", missing.message()))
     });
+    EntryMarks { doubt, ..marks_of(entries, job) }
+}
+
+type Entries = BTreeSet<(Option<String>, Stage)>;
+
+fn matching_entries(vendored: &Vendored, job: &Job, includes: &mut Includes) -> Entries {
+    let mut stored = vendored.entry_points();
+    stored.retain(|(entry, stage)| {
+        let job = Job { entry: entry.clone(), stage: Some(*stage), ..job.clone() };
+        vendored.find(&job, includes).is_ok()
+    });
+    stored
+}
+
+fn marks_of(entries: Entries, job: &Job) -> EntryMarks {
     let plain = entries.iter().find(|(entry, _)| entry.is_none()).map(|(_, stage)| Ok(*stage));
     // In GLSL only the settings name entry points, and the one stage comes from the pragma.
     let stage = plain
         .or(entries.first().filter(|_| job.options.language == Language::Glsl).map(|it| Ok(it.1)));
     let named = entries.into_iter().filter_map(|(entry, stage)| Some((entry?, Some(stage))));
-    EntryMarks { stage, entry_points: named.collect(), defines_main: false, doubt }
+    EntryMarks { stage, entry_points: named.collect(), defines_main: false, doubt: None }
 }
 
 fn with_paths(mut diagnostic: Diagnostic, includes: &Includes) -> Diagnostic {

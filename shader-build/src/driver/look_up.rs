@@ -65,7 +65,7 @@ fn find<'a>(
         }
         *includes = includes.restart();
     }
-    let identity = session.compiler_identity(&job.options, &mut reads.other_inputs);
+    let identity = session.compiler_identity(job, &mut reads.other_inputs);
     reads.compiler = identity.map_err(|missing| {
         vendored::cannot_compile(reads.stale.take(), missing.in_file(&unit.name))
     })?;

@@ -19,6 +19,8 @@ mod schedule;
 mod session;
 mod stages;
 mod state;
+#[cfg(feature = "command")]
+mod team;
 mod translate;
 #[cfg(feature = "command")]
 mod vendoring;

@@ -33,6 +33,13 @@ impl Built {
     ) {
         // Rust resolves the path from the file that holds the call, so the folder can be moved.
         let rust = self.rust(&|module| format!("::core::include_bytes!({:?})", file_of(module)));
+        self.write_spirv(folder, file_of);
+        let written = rust.and_then(|rust| Ok(replace(&folder.join(rust_file), rust.as_bytes())?));
+        self.diagnostics.extend(written.err().unwrap_or_default());
+    }
+
+    /// Writes only the modules.
+    pub fn write_spirv(&mut self, folder: &Path, file_of: &dyn Fn(&OutputModule) -> String) {
         let unwritten = self.write_modules(folder, file_of);
         if !unwritten.is_empty() {
             let errors = self.modules.iter().filter_map(|module| {
@@ -41,8 +48,6 @@ impl Built {
             let errors: HashMap<String, Diagnostic> = errors.collect();
             self.fail_jobs(&|file| errors.get(file).cloned());
         }
-        let written = rust.and_then(|rust| Ok(replace(&folder.join(rust_file), rust.as_bytes())?));
-        self.diagnostics.extend(written.err().unwrap_or_default());
     }
 
     /// Writes the translations of each module to `folder`, and removes its older ones. It

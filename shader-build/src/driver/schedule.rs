@@ -46,6 +46,11 @@ impl Parallelism {
             ..Self::threads(env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok()))
         }
     }
+
+    /// The same limit, for the Cargo that builds a shared compiler.
+    pub(super) fn jobs(&self) -> shader_worker::Jobs {
+        shader_worker::Jobs { jobserver: self.jobserver, count: self.threads }
+    }
 }
 
 /// The items that need one symbol table, or none.

@@ -1,10 +1,12 @@
 //! What outlives one build.
 
+use shader_worker::{Event, Toolchain};
+
 use super::Parallelism;
 use crate::compile::Compilers;
+use crate::compile::backend::glslang::Pool;
 use crate::model::Diagnostic;
-use crate::plan::Plan;
-use crate::settings::CompileOptions;
+use crate::plan::{Job, Plan};
 use crate::source::{Inputs, Libraries};
 use crate::store::{Cache, Store};
 use crate::target;
@@ -18,20 +20,65 @@ pub struct Session {
     pub(crate) compilers: Compilers,
     pub(crate) libraries: Libraries,
     pub(super) parallelism: Parallelism,
+    #[cfg(feature = "command")]
+    pub(super) team: Option<crate::store::team::TeamCache>,
     front_end: &'static str,
 }
 
 impl Session {
     /// `front_end` is the crate that the user depends on, for errors about its features.
     pub fn new(front_end: &'static str, cache: Cache, parallelism: Parallelism) -> Self {
-        let compilers = Compilers::new(cache.workers_folder());
-        Self { cache, compilers, libraries: Libraries::default(), parallelism, front_end }
+        let compilers = Compilers::new(Pool::new(cache.workers_folder(), parallelism.jobs()));
+        Self {
+            cache,
+            compilers,
+            libraries: Libraries::default(),
+            parallelism,
+            #[cfg(feature = "command")]
+            team: None,
+            front_end,
+        }
     }
 
     /// Lets Cargo resolve and download dependencies, to find the libraries among them.
     pub fn resolving_dependencies(mut self) -> Self {
         self.libraries.resolves = true;
         self
+    }
+
+    /// Tells `listener`, in place of standard error, of each wait for a shared compiler.
+    pub fn telling(mut self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        let toolchain = Toolchain::from_env(self.parallelism.jobs(), Box::new(listener));
+        self.compilers.bundled.pool.toolchain = toolchain;
+        self
+    }
+
+    /// Fails a shader whose shared compiler is not built yet, and builds that in the background.
+    pub fn without_waiting(mut self) -> Self {
+        let pool = &mut self.compilers.bundled.pool;
+        pool.toolchain =
+            Toolchain::from_env(self.parallelism.jobs(), Box::new(drop)).without_waiting();
+        self
+    }
+
+    /// Takes from the shared store every compiler that is not built in, whatever the settings say.
+    pub fn sharing_compilers(mut self) -> Self {
+        self.compilers.shares_all = true;
+        self
+    }
+
+    /// The store of shared compilers.
+    #[cfg(feature = "command")]
+    pub fn toolchain(&self) -> &Toolchain {
+        &self.compilers.bundled.pool.toolchain
+    }
+
+    /// Puts a part into the store, unless it is there, and gives its program.
+    #[cfg(feature = "command")]
+    pub fn install(&self, part: shader_worker::Part) -> Result<std::path::PathBuf, Diagnostic> {
+        let installed = self.toolchain().install(part);
+        installed
+            .map_err(|it| crate::compile::backend::glslang::start_errors::cannot_install(part, it))
     }
 
     pub(super) fn store(&self) -> &dyn Store {
@@ -47,16 +94,14 @@ impl Session {
     /// cache hides no missing feature.
     pub(super) fn compiler_identity(
         &self,
-        options: &CompileOptions,
+        job: &Job,
         inputs: &mut Inputs,
     ) -> Result<String, Diagnostic> {
-        let backend = self.compilers.backend(options);
-        let Some((what, feature)) =
-            backend.missing_feature(options).or(target::missing_feature(options))
-        else {
-            return backend.identity(options, inputs);
-        };
-        Err(self.lacks_feature(what, feature))
+        let of_target = target::missing_feature(&job.options, self.compilers.shares(job));
+        match self.compilers.missing_feature(job).or(of_target) {
+            Some((what, feature)) => Err(self.lacks_feature(what, feature)),
+            None => self.compilers.backend(&job.options).identity(&job.options, inputs),
+        }
     }
 
     /// The error that `what` needs a Cargo feature that is off.
@@ -68,6 +113,11 @@ impl Session {
             "shader-build" => format!("under [build-dependencies], write: {line}"),
             _ => format!("under [dependencies], write: {line}"),
         };
-        Diagnostic::error(format!("{what} needs the `{feature}` feature of {name}")).with_help(help)
+        let error = Diagnostic::error(format!("{what} needs the `{feature}` feature of {name}"));
+        let note = "`compiler = \"shared\"` needs no such feature, and builds the C++ once for each machine";
+        match feature {
+            "glsl" | "hlsl" | "optimize" => error.with_note(note).with_help(help),
+            _ => error.with_help(help),
+        }
     }
 }

@@ -52,6 +52,25 @@ impl Session {
         Built::gather(self, plan, finished, &reasons, form)
     }
 
+    /// Builds one machine's part of a plan, as far as modules and translations.
+    #[cfg(feature = "command")]
+    pub fn build_shard(
+        &self,
+        mut plan: Plan,
+        shard: &mut crate::plan::Shard,
+        progress: Progress,
+    ) -> Built {
+        shard.narrow(&mut plan);
+        let translated = translate::groups(self, link::groups(self, self.compile(&plan, progress)));
+        Built::gather(
+            self,
+            &plan,
+            generate::modules_only(translated),
+            &Default::default(),
+            Form::Module,
+        )
+    }
+
     /// Takes every job as far as its SPIR-V. It links nothing and generates no Rust.
     pub(crate) fn compile<'a>(
         &'a self,

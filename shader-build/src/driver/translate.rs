@@ -8,8 +8,8 @@ use super::state::{CompiledGroup, CompiledJob};
 use super::{Session, schedule};
 use crate::model::{Choice, Diagnostic, Emit, Translation};
 use crate::plan::describe_variant;
-use crate::store::KeyBuilder;
 use crate::store::vendored::{self, StoredTranslation};
+use crate::store::{Key, KeyBuilder};
 use crate::target::translate::{self, LinkedEntry};
 
 /// Translates the jobs of the wanted units. A group with an error is no longer linked.
@@ -23,9 +23,17 @@ pub(super) fn groups<'a>(
         let jobs = linking.jobs_to_translate(group, &wanted);
         queue.extend(jobs.map(|(linked, job)| (None, (at, group, linked, job))));
     }
+    #[cfg(feature = "command")]
+    let shared_keys = Vec::from_iter(queue.iter().filter(|_| session.team().is_some()).flat_map(
+        |(_, (_, group, linked, job))| cache_keys(session, &group.jobs[*job], linked, *job),
+    ));
+    #[cfg(feature = "command")]
+    super::team::pull_entries(session, &shared_keys);
     let results = schedule::run(queue, &session.parallelism, &|(at, group, linked, job)| {
         (at, job, of_job(session, &group.jobs[job], linked, job))
     });
+    #[cfg(feature = "command")]
+    super::team::push_entries(session, &shared_keys);
     let mut results = results.into_iter().peekable();
     for (at, (group, linking)) in groups.iter_mut().enumerate() {
         let own = std::iter::from_fn(|| results.next_if(|result| result.0 == at));
@@ -125,15 +133,37 @@ fn cached_or_new(
     stale: Option<Diagnostic>,
 ) -> Result<Translation, Vec<Diagnostic>> {
     // Before the cache is asked, so that a warm one hides no missing feature.
-    let translator = translate::identity(language).map_err(|feature| {
-        let what = format!("emitting `{}`", language.word());
-        vendored::cannot_compile(stale, session.lacks_feature(&what, feature))
-    })?;
-    let key = KeyBuilder::new("translation").add(&(translator, language)).add_hash(input).key();
+    let translator =
+        translate::identity(language, session.compilers.shares(at.job)).map_err(|feature| {
+            let what = format!("emitting `{}`", language.word());
+            vendored::cannot_compile(stale, session.lacks_feature(&what, feature))
+        })?;
+    let key = cache_key(translator, language, input);
     if let Some(translation) = session.store().load(&key) {
         return Ok(translation);
     }
     let translation = translate::run(&session.compilers.bundled.pool, at.job, entry, language)?;
     session.store().save(&key, &translation);
     Ok(translation)
+}
+
+fn cache_key(translator: &str, language: Emit, input: &blake3::Hash) -> Key {
+    KeyBuilder::new("translation").add(&(translator, language)).add_hash(input).key()
+}
+
+/// The key of each translation of a job that is not vendored.
+#[cfg(feature = "command")]
+fn cache_keys(session: &Session, at: &CompiledJob, linked: &LinkedGroup, job: usize) -> Vec<Key> {
+    let Some(compiled) = at.module().filter(|_| at.reads.translations.is_none()) else {
+        return Vec::new();
+    };
+    let mut keys = Vec::new();
+    for entry in LinkedEntry::all(&linked.modules, &linked.pipelines, job) {
+        keys.extend(at.unit.emit.iter().filter_map(|&language| {
+            let translator =
+                translate::identity(language, session.compilers.shares(at.job)).ok()?;
+            Some(cache_key(translator, language, &entry.digest(language, &compiled.reflected)))
+        }));
+    }
+    keys
 }

@@ -92,7 +92,8 @@ impl Diagnostic {
         Self::new(Severity::Error, message.into())
     }
 
-    pub(crate) fn warning(message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn warning(message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, message.into())
     }
 

@@ -17,7 +17,7 @@ mod render;
 mod resources;
 mod stage;
 #[cfg_attr(
-    not(any(feature = "wgpu", feature = "spirv-cross")),
+    not(any(feature = "wgpu", feature = "emit")),
     allow(dead_code, reason = "only translators make slots")
 )]
 mod translation;
@@ -43,6 +43,6 @@ pub use resources::{
 };
 pub use stage::Stage;
 pub use translation::{FilledSlot, TRANSLATION_MARK, Translation};
-#[cfg(any(feature = "wgpu", feature = "spirv-cross", feature = "watch", feature = "command"))]
+#[cfg(any(feature = "wgpu", feature = "emit", feature = "watch", feature = "command"))]
 pub use translation::{SlotKind, Supplied};
 pub use types::{Matrix, Member, Scalar, Struct, StructId, Type};

@@ -121,6 +121,8 @@ choice! {
         Dxc = "dxc",
         /// An installed `slangc`.
         Slangc = "slangc",
+        /// The bundled compilers, built once for each machine. It needs none of their features.
+        Shared = "shared",
     }
 }
 

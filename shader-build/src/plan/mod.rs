@@ -10,6 +10,8 @@ mod pipelines;
 mod planner;
 #[cfg(feature = "watch")]
 mod recheck;
+#[cfg(feature = "command")]
+mod shard;
 mod unit;
 mod variants;
 mod work;
@@ -18,6 +20,8 @@ pub(crate) use coverage::Coverage;
 pub(crate) use inspector::{EntryMarks, InspectedFile, Inspector};
 pub use package::{Package, Profile, Selection};
 
+#[cfg(feature = "command")]
+pub use shard::Shard;
 pub(crate) use variants::describe as describe_variant;
 pub use work::Plan;
 pub(crate) use work::{EntrySettings, Group, Job, Unit, UnitKind};

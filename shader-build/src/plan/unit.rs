@@ -73,12 +73,19 @@ impl Planner<'_> {
                 layer = finished_as_release;
             }
         }
+        let is_shared = match layer.compile.compiler.unwrap_or_default() {
+            Compiler::Shared => true,
+            Compiler::Bundled => false,
+            // What a rule gives to an installed compiler may still need SPIRV-Tools.
+            _ => settings.shares_compilers(),
+        };
         let template = Job {
             entry: None,
             stage,
             variant: Vec::new(),
             variant_words: variants::words(&layer),
             options: compile_options(&layer, language),
+            is_shared,
             time_limit_seconds: layer.plan.time_limit.map_or(limits::COMPILE_SECONDS, u64::from),
             explicit,
         };
@@ -126,7 +133,8 @@ fn compile_options(layer: &Layer, language: Language) -> CompileOptions {
         Language::Slang => options.compiler = Compiler::Slangc,
         Language::Spirv => options.compiler = Compiler::Bundled,
     }
-    if options.compiler == Compiler::Bundled {
+    if matches!(options.compiler, Compiler::Bundled | Compiler::Shared) {
+        options.compiler = Compiler::Bundled;
         options.compiler_args.clear();
     }
     if !matches!(language, Language::Hlsl | Language::Slang) {

@@ -29,6 +29,8 @@ pub struct Plan {
     pub(crate) vendoring: bool,
     /// Vendored results are passed over.
     pub(crate) ignores_vendored: bool,
+    /// It holds only some of the jobs, so no setting can be called idle.
+    pub(crate) is_shard: bool,
 }
 
 /// Units that pipelines connect. Most are one unit with one job.
@@ -97,6 +99,8 @@ pub(crate) struct Job {
     /// Each axis of the unit with each of its words, in order.
     pub variant_words: Vec<(String, String)>,
     pub options: CompileOptions,
+    /// Whether the shared compilers may stand in for features that are off. It changes no result.
+    pub is_shared: bool,
     pub time_limit_seconds: u64,
     /// The options that the user set, which a vendored result must match. Empty if nothing is vendored.
     pub explicit: BTreeMap<String, String>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::model::{Choice, RegisterShifts};
+use crate::model::{Choice, Compiler, RegisterShifts};
 
 /// Which tables may hold a key.
 #[derive(Clone, Copy, PartialEq)]
@@ -113,6 +113,13 @@ pub type Recorded = BTreeMap<String, String>;
 
 pub fn word(key: &str, value: &impl Choice, recorded: &mut Recorded) {
     shown(key, &value.word(), recorded);
+}
+
+/// The shared compilers give the bytes of the default, so a result of either serves both.
+pub fn compiler(key: &str, value: &Compiler, recorded: &mut Recorded) {
+    if *value != Compiler::Shared {
+        word(key, value, recorded);
+    }
 }
 
 pub fn words(key: &str, values: &[impl Choice], recorded: &mut Recorded) {

@@ -206,6 +206,12 @@ impl Settings {
         }
         resolved
     }
+
+    /// Whether `compiler = "shared"` holds wherever no rule or flag names another.
+    pub(crate) fn shares_compilers(&self) -> bool {
+        let last = self.defaults.iter().rev().find_map(|layer| layer.compile.compiler);
+        last == Some(crate::model::Compiler::Shared)
+    }
 }
 
 fn rule(entry: &Entry) -> Checked<Rule> {

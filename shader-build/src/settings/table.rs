@@ -16,7 +16,7 @@ options! {
     /// Everything but the sources that decides what SPIR-V comes out.
     CompileOptions from CompileKeys {
         language: Language = ("language", NotProfiles, Entry::choice, replace, word);
-        compiler: Compiler = ("compiler", NotProfiles, Entry::choice, replace, word);
+        compiler: Compiler = ("compiler", NotProfiles, Entry::choice, replace, compiler);
         compiler_args: Vec<String> = ("compiler-args", All, |it| it.list(Entry::text), replace, json);
         target: Target = ("target", NotProfiles, Entry::choice, replace, word);
         /// Each once, in a fixed order. Empty if none is listed, and for any target but wgpu.

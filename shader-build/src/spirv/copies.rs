@@ -16,7 +16,7 @@ pub fn mend_bool_arrays(words: &mut Vec<u32>) -> Result<(), Diagnostic> {
 }
 
 /// For translators: naga lacks the instruction, and SPIRV-Cross gets some of its uses wrong.
-#[cfg(any(feature = "wgpu", feature = "spirv-cross"))]
+#[cfg(any(feature = "wgpu", feature = "emit"))]
 pub fn spell_out_all(words: &[u32]) -> Result<Vec<u32>, Diagnostic> {
     let mut words = words.to_vec();
     spell_out(&mut words, |_, _, _| true).map(|()| words)

@@ -11,7 +11,7 @@ use crate::spirv::{self, reflect};
 use crate::support::binary;
 
 /// Sets of includes that are remembered for one text of a shader.
-const TRACES_KEPT: usize = 16;
+pub(super) const TRACES_KEPT: usize = 16;
 
 /// The look-ups of each earlier compile of one text, the latest first. It is stored under the shader key.
 pub(crate) type Traces = Vec<Vec<IncludeRequest>>;
@@ -33,10 +33,19 @@ pub(crate) fn find_job_key(
     // A shader that includes nothing has no stored traces.
     let traces: Traces = store.load(shader_key).unwrap_or_else(|| vec![Vec::new()]);
     traces.iter().find_map(|trace| {
-        *includes = includes.restart();
-        trace.iter().try_for_each(|request| includes.resolve(request, 0).ok().map(drop))?;
-        Some(job_key(shader_key, includes)).filter(|key| traces.len() == 1 || store.contains(key))
+        replay(trace, shader_key, includes).filter(|key| traces.len() == 1 || store.contains(key))
     })
+}
+
+/// Repeats the look-ups of one compile in `includes`, and gives the key that their answers lead to.
+pub(super) fn replay(
+    trace: &[IncludeRequest],
+    shader_key: &Key,
+    includes: &mut Includes,
+) -> Option<Key> {
+    *includes = includes.restart();
+    trace.iter().try_for_each(|request| includes.resolve(request, 0).ok().map(drop))?;
+    Some(job_key(shader_key, includes))
 }
 
 /// Stores a job's result and the look-ups that led to it, and gives the result's key.
@@ -79,16 +88,22 @@ pub(crate) fn remembered<T: Serialize + DeserializeOwned>(
     Some(value)
 }
 
-fn save_trace(store: &dyn Store, shader_key: &Key, includes: &Includes) {
-    if !includes.trace.is_empty() {
-        let trace = includes.trace.iter().map(|(request, _)| request.clone()).collect();
-        let mut traces: Traces = store.load(shader_key).unwrap_or_default();
-        if !traces.contains(&trace) {
-            traces.insert(0, trace);
-            traces.truncate(TRACES_KEPT);
-            store.save(shader_key, &traces);
-        }
+pub(super) fn save_trace(store: &dyn Store, shader_key: &Key, includes: &Includes) {
+    if !includes.trace.is_empty()
+        && let Some(traces) = with_trace(store.load(shader_key).unwrap_or_default(), includes)
+    {
+        store.save(shader_key, &traces);
     }
+}
+
+/// `traces` with the look-ups of `includes` in front. `None` if it has them already.
+pub(super) fn with_trace(mut traces: Traces, includes: &Includes) -> Option<Traces> {
+    let trace = includes.trace.iter().map(|(request, _)| request.clone()).collect();
+    (!traces.contains(&trace)).then(|| {
+        traces.insert(0, trace);
+        traces.truncate(TRACES_KEPT);
+        traces
+    })
 }
 
 /// For each source, the source and line that included it.

@@ -35,8 +35,16 @@ impl KeyBuilder {
 /// Covers all that decides a job's result but its includes.
 pub(crate) fn shader_key(compiler: &str, unit: &Unit, job: &Job, shader: &Content) -> Key {
     // Every field is named, so that a new one cannot be forgotten.
-    let Job { entry, stage, variant, variant_words, options, time_limit_seconds: _, explicit: _ } =
-        job;
+    let Job {
+        entry,
+        stage,
+        variant,
+        variant_words,
+        options,
+        is_shared: _,
+        time_limit_seconds: _,
+        explicit: _,
+    } = job;
     let mut key = KeyBuilder::new("shader");
     key.add(&(compiler, &unit.name, unit.kind, entry, stage, variant, variant_words, options));
     key.add_hash(&shader.hash).key()

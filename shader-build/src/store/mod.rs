@@ -1,9 +1,11 @@
-//! Where results are kept: keys, the per-user cache, and the files vendored in a package.
+//! Where results are kept: keys, the per-user cache, a team's store, and the files vendored in a package.
 
 mod cache;
 mod contract;
 pub(crate) mod entries;
 mod key;
+#[cfg(feature = "command")]
+pub(crate) mod team;
 pub(crate) mod vendored;
 
 #[cfg(any(test, feature = "fuzzing"))]

@@ -1,11 +1,11 @@
 //! What each consumer of shaders needs: checks, rewrites and translations of the compiler's SPIR-V.
 
 mod contract;
-#[cfg(any(feature = "wgpu", feature = "spirv-cross"))]
+#[cfg(any(feature = "wgpu", feature = "emit"))]
 mod layouts;
 pub(crate) mod spirv_tools;
 pub(crate) mod translate;
-#[cfg(any(feature = "wgpu", feature = "spirv-cross"))]
+#[cfg(any(feature = "wgpu", feature = "emit"))]
 mod varyings;
 #[cfg(feature = "wgpu")]
 mod wgpu;
@@ -38,8 +38,11 @@ pub(crate) fn of(target: Target) -> &'static dyn Consumer {
 }
 
 /// What the settings need that this build of the crate lacks, and the Cargo feature that adds it.
-pub(crate) fn missing_feature(options: &CompileOptions) -> Option<(&'static str, &'static str)> {
-    let lacks_tools = cfg!(not(any(feature = "optimize", feature = "hlsl")));
+pub(crate) fn missing_feature(
+    options: &CompileOptions,
+    is_shared: bool,
+) -> Option<(&'static str, &'static str)> {
+    let lacks_tools = !is_shared && cfg!(not(any(feature = "optimize", feature = "hlsl")));
     let needs = [
         (options.optimize != Optimize::None && lacks_tools, ("`optimize`", "optimize")),
         (options.validate && lacks_tools, ("`validate`", "optimize")),

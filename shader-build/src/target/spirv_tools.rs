@@ -32,7 +32,7 @@ pub(crate) fn run(
         optimize: options.optimize.word().into(),
         strip: optimizes && !options.debug_info,
     });
-    let reply = pool.call(&request, table, job.time_limit(), &mut |_, _| Header::default())?;
+    let reply = pool.call(&request, table, job, &mut |_, _| Header::default())?;
     let cause = shorten(reply.log.trim());
     match reply.status {
         Status::Done => {
@@ -74,7 +74,10 @@ mod tests {
         ]
         .concat();
         let folder = tempfile::tempdir().unwrap();
-        let pool = Pool::new(Some(folder.path().into()));
+        let pool = Pool::new(
+            Some(folder.path().into()),
+            shader_worker::Jobs { jobserver: None, count: 1 },
+        );
         let run_as = |language, warnings: &mut Vec<Diagnostic>| {
             let options = CompileOptions { language, validate: true, ..CompileOptions::default() };
             let (variant, variant_words, explicit) = Default::default();
@@ -84,6 +87,7 @@ mod tests {
                 variant,
                 variant_words,
                 options,
+                is_shared: false,
                 time_limit_seconds: 60,
                 explicit,
             };

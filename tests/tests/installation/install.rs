@@ -33,9 +33,9 @@ fn cargo(project: &Project, folder: &str, arguments: &[&str]) -> Run {
     Run::of(command.args(profile).args(arguments))
 }
 
-/// Installs without SPIRV-Tools and unoptimised, which changes only how long it takes.
+/// Installs unoptimised and with no features, which changes only how long it takes.
 fn install(project: &Project, origin: &[&str]) {
-    let quickly = ["--debug", "--no-default-features", "--features", "glsl", "--root", "installed"];
+    let quickly = ["--debug", "--no-default-features", "--root", "installed"];
     cargo(project, "", &[&["install"], origin, &quickly].concat()).success().never_says("error:");
 }
 
@@ -55,14 +55,14 @@ fn use_the_installed_command(project: &Project, origin: &[&str]) {
         "my project/src/main.rs",
         "fn main() { print!(\"{:?}\", my_project::scale(500, 1.0).1); }",
     );
-    cargo(project, "my project", &["shader", "vendor"]).success().says("changed 1 file");
+    cargo(project, "my project", &["shader", "vendor"])
+        .success()
+        .says("building the shared glslang")
+        .says("changed 1 file");
     assert_eq!(cargo(project, "my project", &["run"]).success().stdout, "[10, 1, 1]");
     fs::rename(project.path("my project"), project.path("renamed")).unwrap();
     project.write("renamed/shaders/scale.comp", shader.replace("= 64", "= 25"));
-    assert_eq!(
-        cargo(project, "renamed", &["run", "--features", "compiler"]).success().stdout,
-        "[20, 1, 1]"
-    );
+    assert_eq!(cargo(project, "renamed", &["run"]).success().stdout, "[20, 1, 1]");
 }
 
 #[test]
@@ -139,7 +139,6 @@ fn from_git() {
     let version = cargo(&project, "", &["-vV"]).success().stdout;
     let host = version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
     let apart = ["--release", "--target", host, "--config", "profile.release.panic='abort'"];
-    let run =
-        cargo(&project, "renamed", &[&["run", "--features", "compiler"], &apart[..]].concat());
+    let run = cargo(&project, "renamed", &[&["run"], &apart[..]].concat());
     assert_eq!(run.success().stdout, "[20, 1, 1]");
 }

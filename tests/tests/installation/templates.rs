@@ -18,6 +18,9 @@ pub fn generate(template: &str, name: &str) -> Project {
     project.copy(&project.path(name), "");
     fs::remove_dir_all(project.path(name)).unwrap();
     fs::copy(checkout().join("Cargo.lock"), project.path("Cargo.lock")).unwrap();
+    if template != "library" {
+        project.shader(&["toolchain", "install", "glslang"]).success();
+    }
     // As the workspace has it, so that what it built is reused.
     project.write(
         ".cargo/config.toml",
@@ -46,7 +49,8 @@ fn new_writes_every_file_of_each_template() {
         assert!(
             !manifest.contains("{{")
                 && !manifest.contains("{%")
-                && manifest.contains("glslang-sys"),
+                && manifest.contains("compiler = \"shared\"")
+                && !manifest.contains("[profile"),
             "{manifest}"
         );
         project.shader(&["check"]).success().never_says("warning");

@@ -79,7 +79,7 @@ const GAPS: &[Gap] = &[
 impl Gap {
     fn is_in(&self, compiler: Compiler) -> bool {
         match compiler {
-            Compiler::Bundled | Compiler::Glslc => false,
+            Compiler::Bundled | Compiler::Shared | Compiler::Glslc => false,
             Compiler::Slangc => self.in_slangc,
             Compiler::Dxc => true,
         }

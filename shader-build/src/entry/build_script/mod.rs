@@ -3,6 +3,7 @@
 mod builder;
 mod directives;
 mod error;
+mod terminal;
 mod tracking;
 
 use std::collections::HashSet;
@@ -12,7 +13,7 @@ use std::{env, fs};
 use crate::codegen::Form;
 use crate::driver::{Built, Effects, Parallelism, Session};
 use crate::model::Diagnostic;
-use crate::plan::{Package, Profile, Selection};
+use crate::plan::{Package, Plan, Profile, Selection};
 use crate::settings::{Reach, inherited};
 use crate::source::Libraries;
 use crate::store::Cache;
@@ -58,7 +59,8 @@ fn run(builder: &Builder) -> Result<(), Vec<Diagnostic>> {
 
 fn build_into(builder: &Builder, out_dir: &Path) -> Result<(), Vec<Diagnostic>> {
     // The jobserver's descriptors are best claimed before any file is opened.
-    let session = Session::new("shader-build", Cache::from_env(), Parallelism::under_cargo());
+    let session = Session::new("shader-build", Cache::from_env(), Parallelism::under_cargo())
+        .telling(terminal::show);
     let mut package = Package::open(&cargo_folder("CARGO_MANIFEST_DIR")?)?;
     let manifest_dir = package.settings.dir().to_owned();
     builder.apply_to(&mut package.settings)?;
@@ -81,6 +83,7 @@ fn build_into(builder: &Builder, out_dir: &Path) -> Result<(), Vec<Diagnostic>> 
     if !has_macros && package.settings.dir() == manifest_dir && !builder.has_own_output() {
         built.diagnostics.extend(Effects::warnings([&built.effects], Reach::Package));
     }
+    built.diagnostics.extend(needless_feature(&plan));
     // Cargo would go on watching the old manifest after a workspace is copied with its target folder.
     let by_way_of_root = |path| package.root.join(inherited::relative(path, &package.root));
     built.inputs.files.extend(package.manifests.files.iter().map(|(path, _)| by_way_of_root(path)));
@@ -103,6 +106,18 @@ fn build_into(builder: &Builder, out_dir: &Path) -> Result<(), Vec<Diagnostic>> 
         .iter()
         .for_each(|warning| directives::warn(warning.to_string().trim_start_matches("warning: ")));
     Ok(())
+}
+
+/// Warns if the settings ask for the shared glslang, and the project has built its own all the same.
+fn needless_feature(plan: &Plan) -> Option<Diagnostic> {
+    let mut jobs =
+        plan.groups.iter().flat_map(|it| &it.units).flat_map(|unit| &unit.jobs).peekable();
+    let all_share = jobs.peek().is_some() && jobs.all(|job| job.is_shared);
+    (cfg!(any(feature = "glsl", feature = "hlsl", feature = "spirv-cross")) && all_share).then(|| {
+        Diagnostic::warning("`compiler = \"shared\"` saves nothing, since a feature builds glslang in this project")
+            .with_note("`cargo tree -e features -i glslang-sys` shows which")
+            .with_help("write `default-features = false`, and leave out `glsl`, `hlsl`, `optimize` and `spirv-cross`")
+    })
 }
 
 /// Modules are named by their content, so that equal ones are written once.

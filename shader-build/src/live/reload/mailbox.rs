@@ -3,17 +3,29 @@
 //! It holds the latest state of each group and not a queue, so a program that is paused or does not
 //! poll costs no memory, and later sees no module that is already out of date.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, TryLockError};
 
 use super::judge::{Accepted, Verdict};
-use super::{Embedded, Problem, Reloaded, Report};
+use super::{Embedded, Problem, Reloaded, Report, Waker};
 use crate::driver::without_repeats;
 use crate::model::Diagnostic;
 use crate::support::lock;
 
-#[derive(Default)]
-pub(super) struct Mailbox(Mutex<Mail>);
+pub(super) struct Mailbox {
+    mail: Mutex<Mail>,
+    waker: Mutex<Option<Waker>>,
+}
+
+thread_local! {
+    static IS_WAKING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether this thread is one of ours, and inside the program's waker.
+pub(super) fn is_waking() -> bool {
+    IS_WAKING.get()
+}
 
 #[derive(Default)]
 struct Mail {
@@ -37,8 +49,20 @@ pub(super) struct Recipient {
 }
 
 impl Mailbox {
+    pub fn new(waker: Option<Waker>) -> Self {
+        Self { mail: Mutex::default(), waker: Mutex::new(waker) }
+    }
+
+    /// Posts, and wakes the program.
+    pub fn deliver(&self, verdicts: Vec<(Vec<usize>, Verdict)>, notices: Vec<String>) {
+        self.post(verdicts, notices);
+        IS_WAKING.set(true);
+        lock(&self.waker).iter().for_each(|wake| wake());
+        IS_WAKING.set(false);
+    }
+
     pub fn post(&self, verdicts: Vec<(Vec<usize>, Verdict)>, notices: Vec<String>) {
-        let mut mail = lock(&self.0);
+        let mut mail = lock(&self.mail);
         mail.notices.extend(notices);
         for (shaders, verdict) in verdicts {
             let state = mail.groups.entry(shaders).or_default();
@@ -57,7 +81,7 @@ impl Recipient {
     }
 
     pub fn take(&mut self, mailbox: &Mailbox) -> Vec<Report> {
-        let mail = match mailbox.0.try_lock() {
+        let mail = match mailbox.mail.try_lock() {
             Ok(mut mail) => std::mem::take(&mut *mail),
             Err(TryLockError::Poisoned(mail)) => std::mem::take(&mut *mail.into_inner()),
             // The waker is called when the thread lets go.

@@ -15,6 +15,8 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use shader_worker::Event;
+
 use super::watch::{Stopper, WatchScope, Watcher};
 use crate::driver::{Parallelism, Session};
 use crate::store::Cache;
@@ -34,9 +36,15 @@ pub struct Engine {
 impl Engine {
     /// Starts to watch `shaders`. All that takes time happens on the thread.
     pub fn start(shaders: Vec<Embedded>, polling: Option<Duration>, waker: Option<Waker>) -> Self {
+        let mailbox = Arc::new(Mailbox::new(waker));
+        let post = Arc::clone(&mailbox);
         // A program that Cargo runs has no jobserver, whatever its environment says.
         let session = Session::new("shader-reload", Cache::from_env(), Parallelism::threads(None));
-        let (session, mailbox) = (Arc::new(session), Arc::new(Mailbox::default()));
+        let session = Arc::new(session.telling(move |event| {
+            if let Event::Started(notice) | Event::Finished(notice) = event {
+                post.deliver(Vec::new(), vec![notice]);
+            }
+        }));
         let reader = mailbox::Recipient::new(&shaders);
         let (remap, notice) = match Remap::from_env() {
             Ok(remap) => (remap, None),
@@ -55,7 +63,7 @@ impl Engine {
         let thread = thread.spawn(move || {
             let mut catalog = Catalog::new(&shaders, &remap);
             catalog.notices.extend(notice);
-            watcher.run(&mut Server::new(catalog, &shared.0, &shared.1, waker));
+            watcher.run(&mut Server::new(catalog, &shared.0, &shared.1));
         });
         if let Err(error) = &thread {
             mailbox.post(Vec::new(), vec![format!("cannot start a thread to watch on: {error}")]);
@@ -75,7 +83,7 @@ impl Drop for Engine {
         stopper.stop();
         self.session.compilers.shut_down();
         // A waker may drop the last handle on the program's state, and so on us.
-        if thread.thread().id() != thread::current().id() {
+        if !mailbox::is_waking() {
             _ = thread.join();
         }
     }

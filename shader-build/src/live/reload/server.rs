@@ -10,7 +10,7 @@ use super::catalog::Catalog;
 use super::judge::Verdict;
 use super::judge::judge;
 use super::mailbox::Mailbox;
-use super::{Problem, Reloaded, Waker};
+use super::{Problem, Reloaded};
 use crate::driver::{CompiledJob, Session};
 use crate::live::watch::{Client, Hints, Update, Warmer};
 use crate::model::Diagnostic;
@@ -20,7 +20,6 @@ use crate::source::{Inputs, Loader};
 pub(super) struct Server<'a> {
     session: &'a Session,
     mailbox: &'a Mailbox,
-    waker: Option<Waker>,
     catalog: Catalog,
     /// One for each group of the catalog.
     states: Vec<GroupState>,
@@ -54,15 +53,10 @@ enum PathState {
 }
 
 impl<'a> Server<'a> {
-    pub fn new(
-        catalog: Catalog,
-        session: &'a Session,
-        mailbox: &'a Mailbox,
-        waker: Option<Waker>,
-    ) -> Self {
+    pub fn new(catalog: Catalog, session: &'a Session, mailbox: &'a Mailbox) -> Self {
         let states = catalog.groups.iter().map(|_| GroupState::default()).collect();
         let (drafts, warmer) = Default::default();
-        Self { session, mailbox, waker, catalog, states, drafts, warmer }
+        Self { session, mailbox, catalog, states, drafts, warmer }
     }
 
     /// Compiles and judges the groups at `indices`, from the files as `plan` has them.
@@ -167,8 +161,7 @@ impl Client for Server<'_> {
             }
         }
         if !(verdicts.is_empty() && notices.is_empty()) {
-            self.mailbox.post(verdicts, notices);
-            self.waker.iter().for_each(|wake| wake());
+            self.mailbox.deliver(verdicts, notices);
         }
     }
 

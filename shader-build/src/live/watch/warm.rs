@@ -50,6 +50,10 @@ impl Warmer {
         self.untried.retain(|table| !session.compilers.bundled.pool.is_warm(table));
         let Some(table) = self.untried.pop() else { return false };
         let (job, text) = &self.samples[&table];
+        // A shared compiler is built only for a shader that needs it.
+        if !session.compilers.is_at_hand(job) {
+            return true;
+        }
         let (loader, folders) = (Loader::default(), SearchPath::default());
         let mut includes = Includes::of_text(&loader, &folders, text.clone());
         // A real compile will report whatever is wrong.

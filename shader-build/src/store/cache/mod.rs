@@ -132,12 +132,18 @@ impl Store for Cache {
         else {
             return;
         };
-        let checksum = checksum(key, &value);
-        value.extend_from_slice(checksum.as_bytes());
+        let checksum = seal(key, &mut value);
         // No sync: an entry that a power cut tears fails its checksum.
         _ = shader_worker::write_atomically(&path, &value, false);
         upkeep::sometimes_trim(&path, &checksum, value.len() as u64, self.cap_bytes);
     }
+}
+
+/// Makes an entry of a value, by adding the checksum that it gives.
+pub(super) fn seal(key: &Key, value: &mut Vec<u8>) -> blake3::Hash {
+    let checksum = checksum(key, value);
+    value.extend_from_slice(checksum.as_bytes());
+    checksum
 }
 
 /// The value in an entry's bytes, if they are whole and were written for this key.

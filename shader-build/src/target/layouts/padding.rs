@@ -8,7 +8,7 @@ pub const REGISTER: u32 = 16;
 
 /// Whose rules the types must meet, beyond those of WGSL, MSL, std140 and std430.
 #[cfg_attr(
-    not(all(feature = "wgpu", feature = "spirv-cross")),
+    not(all(feature = "wgpu", feature = "emit")),
     allow(dead_code, reason = "each uses some")
 )]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -55,7 +55,7 @@ pub fn with_naga(
         spirv: bytemuck::cast_slice(words).to_vec(),
         backends: backends.iter().map(|&backend| backend.into()).collect(),
     });
-    let reply = pool.call(&request, None, job.time_limit(), &mut |_, _| Header::default());
+    let reply = pool.call(&request, None, job, &mut |_, _| Header::default());
     let reply = reply.map_err(|error| match Pool::is_start_failure(&error) {
         true => error,
         false => error.with_note("that was in naga, wgpu's shader translator"),

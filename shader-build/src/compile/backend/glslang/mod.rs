@@ -3,6 +3,7 @@
 pub(crate) mod hlsl;
 pub(crate) mod log;
 mod pool;
+pub(crate) mod start_errors;
 
 pub(crate) use pool::Pool;
 
@@ -147,9 +148,7 @@ fn compile_input(
 ) -> Result<RawModule, Vec<Diagnostic>> {
     let table = symbol_table(job, &includes.sources[0].content);
     let reply =
-        pool.call(&Request::Compile(input), table.as_ref(), job.time_limit(), &mut |_, _| {
-            Header::default()
-        })?;
+        pool.call(&Request::Compile(input), table.as_ref(), job, &mut |_, _| Header::default())?;
 
     // glslang only warns of this, and writes a valid module that does nothing.
     if reply.log.contains("Entry point not found") || reply.log.contains("Missing entry point") {
@@ -210,9 +209,8 @@ fn prepare(
         let preamble = input.preamble.clone() + if hlsl { "" } else { INCLUDE_EXTENSION };
         let request =
             Request::Preprocess(Input { text: expansion.root_text(), preamble, ..input.clone() });
-        let reply = pool.call(&request, table.as_ref(), job.time_limit(), &mut |tag, depth| {
-            expansion.include(tag, depth)
-        });
+        let reply = pool
+            .call(&request, table.as_ref(), job, &mut |tag, depth| expansion.include(tag, depth));
         if !expansion.errors.is_empty() {
             return Err(expansion.errors);
         }

@@ -1,24 +1,30 @@
 //! Keeps worker processes warm, and replaces those that die.
 
 use std::collections::HashMap;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
-use shader_worker::{Executable, Failure, Header, Limits, Reply, Request, Worker};
+use shader_worker::{
+    Event, Executable, Failure, Header, Jobs, Limits, Part, Reply, Request, Toolchain, Worker,
+};
+
+use super::start_errors::{self, cannot_install, cannot_start};
 
 use crate::compile::backend::contract::{AFTER_A_CRASH, SymbolTable, stopped, timed_out};
 use crate::model::Diagnostic;
+use crate::plan::Job;
 use crate::support::{limits, lock};
 
 /// glslang leaks on some errors, so a worker that serves a long session is retired now and then.
 const CALLS_PER_WORKER: u32 = 4000;
 
-const CANNOT_START: &str = "cannot start the bundled compiler: ";
-
 pub(crate) struct Pool {
-    executable: Executable,
+    embedded: Executable,
+    /// Has the parts that the embedded worker lacks. The driver lets only jobs that may share get here.
+    pub toolchain: Toolchain,
     state: Mutex<Workers>,
 }
 
@@ -32,14 +38,23 @@ struct Workers {
 
 struct WarmWorker {
     worker: Worker,
+    /// The shared compiler that it is. `None` for the embedded worker.
+    part: Option<Part>,
     tables: Vec<SymbolTable>,
     calls: u32,
     last_used_by: ThreadId,
 }
 
 impl Pool {
-    pub fn new(workers_folder: Option<PathBuf>) -> Self {
-        Self { executable: Executable::new(workers_folder), state: Mutex::default() }
+    pub fn new(workers_folder: Option<PathBuf>, jobs: Jobs) -> Self {
+        // Cargo shows what a macro prints at once.
+        let print = |event| {
+            if let Event::Started(line) | Event::Finished(line) = event {
+                _ = writeln!(io::stderr(), "shader-build: {line}");
+            }
+        };
+        let toolchain = Toolchain::from_env(jobs, Box::new(print));
+        Self { embedded: Executable::new(workers_folder), toolchain, state: Mutex::default() }
     }
 
     /// Sends a request to an idle worker, by choice one that has made `table` already.
@@ -47,11 +62,14 @@ impl Pool {
         &self,
         request: &Request,
         table: Option<&SymbolTable>,
-        time_limit: Duration,
+        job: &Job,
         include: &mut dyn FnMut(&str, u32) -> Header,
     ) -> Result<Reply, Diagnostic> {
-        let thread = thread::current().id();
-        let mut warm = self.take(table, thread)?;
+        let (thread, time_limit) = (thread::current().id(), job.time_limit());
+        let part = Part::for_request(request).filter(|part| !part.is_embedded());
+        // Only a worker with glslang makes tables.
+        let table = table.filter(|_| part == Some(Part::Glslang).filter(|it| !it.is_embedded()));
+        let mut warm = self.take(part, table, thread)?;
         warm.last_used_by = thread;
         {
             let mut state = lock(&self.state);
@@ -73,6 +91,7 @@ impl Pool {
 
     fn take(
         &self,
+        part: Option<Part>,
         table: Option<&SymbolTable>,
         thread: ThreadId,
     ) -> Result<WarmWorker, Diagnostic> {
@@ -82,20 +101,25 @@ impl Pool {
         let fit = |warm: &WarmWorker| {
             (table.is_some_and(|table| warm.tables.contains(table)), warm.last_used_by == thread)
         };
-        if let Some(index) = (0..state.idle.len()).max_by_key(|index| fit(&state.idle[*index])) {
+        let able = (0..state.idle.len()).filter(|index| state.idle[*index].part == part);
+        if let Some(index) = able.max_by_key(|index| fit(&state.idle[*index])) {
             return Ok(state.idle.remove(index));
         }
         drop(state);
-        let worker = self
-            .executable
-            .spawn(Limits { memory_mib: limits::worker_memory_mib() })
-            .map_err(|error| cannot_start(&error))?;
-        Ok(WarmWorker { worker, tables: Vec::new(), calls: 0, last_used_by: thread })
+        let limits = Limits { memory_mib: limits::worker_memory_mib() };
+        let started = match part {
+            Some(part) => {
+                self.toolchain.spawn(part, limits).map_err(|it| cannot_install(part, it))?
+            }
+            None => self.embedded.spawn(limits),
+        };
+        let worker = started.map_err(|error| cannot_start(&error, part.is_some()))?;
+        Ok(WarmWorker { worker, part, tables: Vec::new(), calls: 0, last_used_by: thread })
     }
 
     /// Whether `error` says that no worker starts, for which no shader is to blame.
     pub fn is_start_failure(error: &Diagnostic) -> bool {
-        error.message().starts_with(CANNOT_START)
+        start_errors::is_one(error)
     }
 
     /// Fails after a shut-down, so that a long queue ends without starting a compiler for each job.
@@ -111,24 +135,12 @@ impl Pool {
 
     #[cfg(feature = "watch")]
     pub fn shut_down(&self) {
+        self.toolchain.stop();
         let mut state = lock(&self.state);
         state.shut_down = true;
         state.idle.clear();
         state.busy.values().for_each(|kill| kill());
     }
-}
-
-/// The lines of `error` after its first are what the worker printed.
-fn cannot_start(error: &std::io::Error) -> Diagnostic {
-    let text = error.to_string();
-    let Some((cause, printed)) = text.split_once('\n') else {
-        return Diagnostic::error(format!("{CANNOT_START}{text}"))
-            .with_help("set SHADER_CACHE_DIR to a writable folder from which programs may run");
-    };
-    let error = Diagnostic::error(format!("{CANNOT_START}{cause}")).with_help(
-        "it is a program of its own: look for a missing system library, or a limit on processes",
-    );
-    printed.lines().fold(error, |error, line| error.with_note(format!("it printed: {line}")))
 }
 
 fn describe(failure: &Failure, time_limit: Duration) -> Diagnostic {

@@ -8,7 +8,7 @@ mod slots;
 mod tidy;
 mod widen;
 
-use shader_worker::{Cross, Crossed, Header, Request, Status};
+use shader_worker::{Cross, Crossed, Header, Input, Request, Status};
 
 use super::discards;
 use super::entry::LinkedEntry;
@@ -43,7 +43,7 @@ pub(super) fn translate(
     for &version in versions {
         request.version = version;
         let request = Request::Cross(request.clone());
-        let reply = pool.call(&request, None, job.time_limit(), &mut |_, _| Header::default());
+        let reply = pool.call(&request, None, job, &mut |_, _| Header::default());
         let reply =
             reply.map_err(|it| it.with_note(format!("it was writing {}", language.name())))?;
         let Some(crossed) = Crossed::decode(&reply.output).filter(|_| reply.status == Status::Done)
@@ -51,7 +51,9 @@ pub(super) fn translate(
             cause = reply.log;
             continue;
         };
-        refusals::of_glsl(&crossed, language)?;
+        if matches!(language, Emit::Glsl330 | Emit::Glsl300Es) {
+            refusals::of_glsl(&crossed, &objections(pool, job, entry, &crossed)?, language)?;
+        }
         let slots = table.filled(&crossed)?;
         let (entry_point, source) = match language {
             Emit::Msl => ("main0", crossed.source),
@@ -62,6 +64,18 @@ pub(super) fn translate(
         return Ok(Translation { entry: entry.position, language, entry_point, slots, source });
     }
     Err(refusals::of_translator(&cause, language).into())
+}
+
+/// glslang's errors for translated GLSL, read without its extensions. Empty if it has none.
+fn objections(
+    pool: &Pool,
+    job: &Job,
+    entry: &LinkedEntry,
+    crossed: &Crossed,
+) -> Result<String, Diagnostic> {
+    let (stage, text) = (entry.entry_point().stage.extension().into(), crossed.core_source.clone());
+    let request = Request::CheckForOpenGl(Input { stage, text, ..Input::default() });
+    Ok(pool.call(&request, None, job, &mut |_, _| Header::default())?.log)
 }
 
 /// The module as SPIRV-Cross is to see it.

@@ -173,13 +173,13 @@ fn of_variables(entry: &EntryPoint) -> Lacking<'_> {
 }
 
 /// Refuses GLSL that needs an extension, or that glslang does not take in its version.
-pub fn of_glsl(crossed: &Crossed, language: Emit) -> Result<(), Diagnostic> {
-    let objection = crossed.objections.lines().find(|line| line.starts_with("ERROR: "));
+pub fn of_glsl(crossed: &Crossed, objections: &str, language: Emit) -> Result<(), Diagnostic> {
+    let objection = objections.lines().find(|line| line.starts_with("ERROR: "));
     // As in `ERROR: 0:12: 'bitCount' : no matching overloaded function found`.
     let word = objection.and_then(|line| line.split('\'').nth(1)).unwrap_or_default();
     let word = word.trim_end_matches("(...)");
     let mut error = match (word, crossed.extensions.first()) {
-        ("", None) if crossed.objections.is_empty() => return Ok(()),
+        ("", None) if objections.is_empty() => return Ok(()),
         ("", None) => refusal(language, "this shader"),
         ("", Some(extension)) => refusal(language, format!("what needs {extension}")),
         _ => refusal(language, format!("`{word}`")).about(word),

@@ -1,0 +1,48 @@
+//! What the program does as a build script: it leaves a copy of itself for the library to embed.
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+#[path = "../src/toolchain/sources.rs"]
+mod shared;
+
+pub fn run() -> io::Result<()> {
+    let program = if crate::HAS_COMPILERS { fs::read(env::current_exe()?)? } else { Vec::new() };
+    let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
+    fs::write(out_dir.join("worker"), &program)?;
+    #[cfg(feature = "naga")]
+    crate::naga::write_lists(&out_dir)?;
+    announce("WORKER_DIGEST", &program);
+    announce("WORKER_SOURCE", BEHAVIOUR.join("\0").as_bytes());
+    let shared: Vec<_> = shared::FILES.iter().map(|(_, text)| *text).collect();
+    announce("SHARED_SOURCE", shared.join("\0").as_bytes());
+    println!("cargo::rerun-if-changed=server");
+    Ok(())
+}
+
+/// Gives the library the digest of `content`, in a variable.
+fn announce(variable: &str, content: &[u8]) {
+    println!("cargo::rustc-env={variable}={}", &blake3::hash(content).to_hex()[..16]);
+}
+
+/// What decides the worker's results, whatever its features and optimisation level.
+const BEHAVIOUR: &[&str] = &[
+    // The manifest pins the compilers' versions; glslang's own version macro is out of date.
+    include_str!("../Cargo.toml"),
+    include_str!("glslang.rs"),
+    include_str!("legalize.rs"),
+    include_str!("naga/browser.rs"),
+    include_str!("naga/capabilities.rs"),
+    include_str!("naga/finding.rs"),
+    include_str!("naga/mend.rs"),
+    include_str!("naga/mod.rs"),
+    include_str!("naga/native.rs"),
+    include_str!("naga/read.rs"),
+    include_str!("naga/uniformity.rs"),
+    include_str!("naga/walk.rs"),
+    include_str!("naga/webgl.rs"),
+    include_str!("naga/wgsl.rs"),
+    include_str!("resources.rs"),
+    include_str!("spirv_cross.rs"),
+    include_str!("tools.rs"),
+];

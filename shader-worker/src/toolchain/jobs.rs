@@ -1,0 +1,34 @@
+//! How many processors the build of a compiler may take.
+
+use std::process::Command;
+
+/// The limit on a build.
+#[derive(Clone, Debug)]
+pub struct Jobs {
+    /// The jobserver of the Cargo that runs us. Each thread that asks for a compiler holds a token.
+    pub jobserver: Option<&'static jobserver::Client>,
+    /// The limit where there is no jobserver.
+    pub count: usize,
+}
+
+impl Jobs {
+    pub(super) fn limit(&self, cargo: &mut Command) {
+        match self.jobserver {
+            Some(jobserver) => jobserver.configure(cargo),
+            None => _ = cargo.arg(format!("--jobs={}", self.count)),
+        }
+    }
+
+    /// Gives this thread's token to whoever builds what it waits for, until the result is dropped.
+    pub(super) fn lend_token(&self) -> LentToken {
+        LentToken(self.jobserver.filter(|jobserver| jobserver.release_raw().is_ok()))
+    }
+}
+
+pub(super) struct LentToken(Option<&'static jobserver::Client>);
+
+impl Drop for LentToken {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|jobserver| _ = jobserver.acquire_raw());
+    }
+}
