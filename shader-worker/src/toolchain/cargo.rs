@@ -7,10 +7,18 @@ use std::process::{Command, Stdio};
 use std::{env, io};
 
 use super::store::PartFiles;
-use super::{Jobs, sources};
+use super::{Jobs, Part, sources};
 use crate::hide_console;
 
 const PROFILE: &str = "worker";
+
+/// For GCC and Clang. Hidden functions can be inlined, which saves a twentieth of each compile.
+/// GCC's default tuning copies the parser's values with `rep movsq`, which costs another tenth.
+/// Neither flag changes a result, or which processors can run the program.
+const GLSLANG_FLAGS: &str = match cfg!(target_arch = "x86_64") {
+    true => "-fvisibility=hidden -mtune=skylake",
+    false => "-fvisibility=hidden",
+};
 
 /// The beginnings of variables that describe the user's build, which Cargo or `cc` would apply to ours.
 const USERS_SETTINGS: &[&str] = &[
@@ -49,6 +57,9 @@ pub(super) fn prepare(files: &PartFiles, jobs: &Jobs) -> io::Result<Command> {
     // Cargo reads the configuration of each folder above its own, and the store may be in a project.
     cargo.current_dir(package.ancestors().last().unwrap_or(&package));
     isolate(&mut cargo, env::vars_os().collect());
+    if files.part == Part::Glslang && cfg!(not(target_env = "msvc")) {
+        cargo.env("CXXFLAGS", GLSLANG_FLAGS);
+    }
     // In the user's own folders it would wait for ever for the Cargo that started us.
     cargo.env("CARGO_TARGET_DIR", package.join("target"));
     cargo.env("CARGO_BUILD_BUILD_DIR", "{workspace-root}/target");
