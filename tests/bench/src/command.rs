@@ -6,12 +6,21 @@ use std::{env, fs};
 
 use crate::measure::{self, Sample};
 use crate::shaders::Shaders;
-use crate::{Bench, Result, checkout, cores, print_row};
+use crate::{Bench, Result, checkout, cores, print_row, toolchain};
 
 const RUNS: usize = 15;
 
+/// The command, with these shared compilers in the store.
+pub fn program(parts: &[&str]) -> Result<PathBuf> {
+    let program = build()?;
+    let mut install = Command::new(&program);
+    install.args(["toolchain", "install"]).args(parts).env("SHADER_TOOLCHAIN_DIR", toolchain());
+    measure::once(install)?;
+    Ok(program)
+}
+
 /// Builds the command as `cargo install` would.
-pub fn program() -> Result<PathBuf> {
+fn build() -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
     let output = cargo
         .current_dir(checkout())
@@ -34,6 +43,7 @@ fn build_twice(program: &Path, shaders: &Path) -> Result<[Sample; 2]> {
         let mut command = Command::new(program);
         command.arg("build").arg(shaders).arg("--out").arg(scratch.path().join("out"));
         command.env("SHADER_CACHE_DIR", scratch.path().join("cache")).env_remove("SHADER_CACHE");
+        command.env("SHADER_TOOLCHAIN_DIR", toolchain()).env_remove("SHADER_REMOTE_CACHE");
         measure::once(command)
     };
     Ok([build()?, build()?])
@@ -68,7 +78,7 @@ fn glslc_per_file(bench: &Bench) -> Result<Sample> {
 
 /// Gives `glslc`'s time, for other rows to compare with.
 pub fn cold_and_warm(bench: &Bench) -> Result<Option<Sample>> {
-    let program = program()?;
+    let program = program(&["glslang"])?;
     let (mut cold, mut warm, mut peer) = (Vec::new(), Vec::new(), Vec::new());
     // In turns, so that a change in the machine's speed falls on both.
     for run in 0..RUNS {
@@ -90,7 +100,7 @@ pub fn cold_and_warm(bench: &Bench) -> Result<Option<Sample>> {
 }
 
 pub fn ten_times(bench: &Bench) -> Result {
-    let program = program()?;
+    let program = program(&["glslang"])?;
     let many = bench.scratch.path().join("many");
     for copy in 0..10 {
         let shaders = Shaders::copy(&bench.shaders.folder, &many.join(format!("copy{copy}")))?;

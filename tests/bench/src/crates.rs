@@ -6,9 +6,11 @@ use std::{env, fs};
 
 use crate::measure::{self, Sample};
 use crate::shaders::{Edit, vulkano_stage, write};
-use crate::{Bench, Result, checkout, command, print_row};
+use crate::{Bench, Result, checkout, command, print_row, toolchain};
 
 const RUNS: usize = 7;
+/// The peer's time differs by half between runs on a busy machine.
+const ROUNDS_WITH_THE_PEER: usize = 3;
 const BUILD_RS: &str = "fn main() { shader_build::build(); }";
 const INCLUDE_ALL: &str = "pub mod shaders { shader_runtime::include_generated!(); }\n";
 
@@ -48,10 +50,22 @@ impl Crate {
         Ok(made)
     }
 
+    /// With `compiler = "shared"` and no features, as the templates have it.
+    fn sharing(bench: &Bench, name: &str, dir: &str, settings: &str) -> Result<Self> {
+        let made = Self::with_script(bench, name, "default-features = false", dir)?;
+        let manifest = made.root.join("Cargo.toml");
+        write(
+            &manifest,
+            format!("{}\ncompiler = 'shared'\n{settings}", fs::read_to_string(&manifest)?),
+        )?;
+        Ok(made)
+    }
+
     fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).args(arguments).env("CARGO_TARGET_DIR", &self.target);
         command.env("SHADER_CACHE_DIR", &self.cache).env_remove("SHADER_CACHE");
+        command.env("SHADER_TOOLCHAIN_DIR", toolchain());
         command
     }
 
@@ -104,20 +118,32 @@ pub fn warm_script(bench: &Bench, glslc: Option<Sample>) -> Result {
     Ok(())
 }
 
-pub fn edit_shader(bench: &Bench, peer: Option<Sample>) -> Result {
-    let made = Crate::with_script(bench, "script", "", "../shaders")?;
-    made.check()?;
-    for (edit, what) in [
-        (Edit::Code, "Edit one shader's code, then `cargo check`"),
-        (Edit::Interface, "Edit one shader's interface, then `cargo check`"),
+pub fn edit_shader(bench: &Bench, peer: Option<&Peer>) -> Result {
+    command::program(&["glslang"])?;
+    let shared = Crate::sharing(bench, "sharing", "../shaders", "")?;
+    let hermetic = Crate::with_script(bench, "script", "", "../shaders")?;
+    let measure = |made: &Crate, edit| {
+        made.check()?;
+        measure::median_of(RUNS, |_| bench.shaders.edit(edit).and_then(|()| made.check()))
+    };
+    let mut theirs = None;
+    for _ in 0..ROUNDS_WITH_THE_PEER {
+        let ours = measure(&shared, Edit::Code)?;
+        bench.shaders.edit(Edit::Code)?;
+        theirs = peer.map(|peer| peer.0.check()).transpose()?;
+        print_row("Edit one shader's code, then `cargo check`", ours, "vulkano-shaders", theirs);
+    }
+    for (made, edit, what) in [
+        (&shared, Edit::Interface, "Edit one shader's interface, then `cargo check`"),
+        (&hermetic, Edit::Code, "Edit one shader's code, with the `glsl` feature"),
     ] {
-        let edit_and_check = |_| bench.shaders.edit(edit).and_then(|()| made.check());
-        print_row(what, measure::median_of(RUNS, edit_and_check)?, "vulkano-shaders", peer);
+        print_row(what, measure(made, edit)?, "vulkano-shaders", theirs);
     }
     Ok(())
 }
 
-pub fn edit_rust(bench: &Bench, peer: Option<Sample>) -> Result {
+pub fn edit_rust(bench: &Bench, peer: Option<&Peer>) -> Result {
+    let peer = peer.map(|peer| peer.0.check_after_editing_rust(0)).transpose()?;
     let tables = "[dependencies]\nshader-runtime.path = '$ROOT/shader-runtime'\nshader-macros.path = '$ROOT/shader-macros'";
     // The second form, which like the peer's macro gives structs too.
     let call = |(index, name)| {
@@ -143,8 +169,10 @@ pub fn edit_rust(bench: &Bench, peer: Option<Sample>) -> Result {
     Ok(())
 }
 
-/// `cargo check` after an edit to a shader, and after one to Rust.
-pub fn vulkano_shaders(bench: &Bench) -> Result<(Sample, Sample)> {
+/// The same shaders with vulkano-shaders, checked once.
+pub struct Peer(Crate);
+
+pub fn vulkano_shaders(bench: &Bench) -> Result<Peer> {
     let is_set =
         ["SHADERC_LIB_DIR", "VULKAN_SDK"].iter().any(|variable| env::var_os(variable).is_some());
     if !is_set && !Path::new("/usr/include/shaderc").is_dir() {
@@ -179,8 +207,7 @@ pub fn vulkano_shaders(bench: &Bench) -> Result<(Sample, Sample)> {
         write(&made.root.join("src/lib.rs"), calls.concat())?;
     }
     eprintln!("vulkano-shaders accepts {} of the shaders", calls.len());
-    bench.shaders.edit(Edit::Code)?;
-    Ok((made.check()?, made.check_after_editing_rust(0)?))
+    Ok(Peer(made))
 }
 
 /// New projects with one shader, from an empty target folder and with no compiler cache.
@@ -191,6 +218,8 @@ pub fn first_check(bench: &Bench) -> Result {
         measure::once(made.command(env!("CARGO"), &["fetch"]))?;
         let mut check = made.command(env!("CARGO"), &["check"]);
         check.env("CCACHE_DISABLE", "1").env("RUSTC_WRAPPER", "");
+        // Our crates come by path here. From git or a registry, Cargo keeps no incremental state.
+        check.env("CARGO_INCREMENTAL", "0");
         measure::once(check)
     };
     let project = |name, options| -> Result<Crate> {
@@ -209,8 +238,20 @@ pub fn first_check(bench: &Bench) -> Result {
         "`glslang-sys` alone",
         Some(peer),
     );
+    let program = command::program(&["glslang", "spirv-tools"])?;
+    let second = Crate::sharing(bench, "second", "shaders", "optimize = 'performance'")?;
+    write(
+        &second.root.join("shaders/a.comp.hlsl"),
+        "RWStructuredBuffer<uint> data;\n[numthreads(1, 1, 1)] void main() { data[0]++; }",
+    )?;
+    print_row(
+        "First `cargo check` of a second project, with HLSL and `optimize`",
+        first(second)?,
+        "`glslang-sys` alone",
+        Some(peer),
+    );
     let vendored = project("vendored", "default-features = false")?;
-    measure::once(vendored.command(command::program()?, &["vendor"]))?;
+    measure::once(vendored.command(program, &["vendor"]))?;
     print_row(
         "First `cargo check`, from vendored results",
         first(vendored)?,

@@ -1,12 +1,13 @@
 //! Measures shader-build beside the peers that are installed. `docs/performance.md` gives the method.
 //!
-//! `cargo run -p shader-bench -- [FOLDER] [--only command,script,edit,macro,first,scale,growth]`
+//! `cargo run -p shader-bench -- [FOLDER] [--only command,script,edit,macro,first,scale,growth,start]`
 
 mod command;
 mod crates;
 mod growth;
 mod measure;
 mod shaders;
+mod start;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -17,6 +18,9 @@ use shaders::Shaders;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const PARTS: [&str; 7] = ["command", "script", "edit", "macro", "first", "scale", "growth"];
+
+/// It takes longer than all the others together, so it runs only when it is named.
+const START: &str = "start";
 
 /// What the parts of the benchmark share.
 struct Bench {
@@ -45,11 +49,13 @@ fn run() -> Result {
             _ => folder = Some(PathBuf::from(argument)),
         }
     }
-    let is_known = |part: &str| PARTS.contains(&part) || growth::has_part(part);
+    let is_known = |part: &str| PARTS.contains(&part) || part == START || growth::has_part(part);
     if let Some(unknown) = parts.iter().find(|part| !is_known(part)) {
-        return Err(
-            format!("there is no part `{unknown}`: the parts are {}", PARTS.join(", ")).into()
-        );
+        return Err(format!(
+            "there is no part `{unknown}`: the parts are {}, {START}",
+            PARTS.join(", ")
+        )
+        .into());
     }
     let wants = |part: &str| parts.iter().any(|wanted| wanted == part);
 
@@ -80,10 +86,10 @@ fn run() -> Result {
             .inspect_err(|error| eprintln!("no figures for vulkano-shaders: {error}"))
             .ok();
         if wants("edit") {
-            crates::edit_shader(&bench, peer.map(|peer| peer.0))?;
+            crates::edit_shader(&bench, peer.as_ref())?;
         }
         if wants("macro") {
-            crates::edit_rust(&bench, peer.map(|peer| peer.1))?;
+            crates::edit_rust(&bench, peer.as_ref())?;
         }
     }
     if wants("first") {
@@ -91,6 +97,9 @@ fn run() -> Result {
     }
     if wants("scale") {
         command::ten_times(&bench)?;
+    }
+    if wants(START) {
+        start::template()?;
     }
     Ok(())
 }
@@ -105,6 +114,11 @@ fn print_row(what: &str, ours: Sample, peer_name: &str, peer: Option<Sample>) {
 
 fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate is tests/bench")
+}
+
+/// The shared compilers, which are kept from one run of the benchmark to the next.
+fn toolchain() -> PathBuf {
+    checkout().join("target/bench/toolchain")
 }
 
 fn cores() -> usize {
