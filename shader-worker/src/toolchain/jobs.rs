@@ -32,3 +32,17 @@ impl Drop for LentToken {
         self.0.iter().for_each(|jobserver| _ = jobserver.acquire_raw());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_token_is_lent_and_taken_back() {
+        let jobserver = &*Box::leak(Box::new(jobserver::Client::new(0).unwrap()));
+        let lent = Jobs { jobserver: Some(jobserver), count: 1 }.lend_token();
+        assert_eq!(jobserver.available().unwrap(), 1);
+        drop(lent);
+        assert_eq!(jobserver.available().unwrap(), 0);
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use shader_tests::{Project, Run, checkout};
+use shader_tests::{Project, Run, checkout, files_below};
 
 use crate::{bare_command, package};
 
@@ -54,7 +54,7 @@ fn the_shared_package_is_locked_to_the_versions_of_the_workspace() {
     }
 }
 
-/// The user's build has one job, a wrapper, flags and settings, any of which would break or stall ours.
+/// The user's build has a wrapper, flags and settings, any of which would break or stall ours.
 #[test]
 #[ignore = "builds all the C++, and needs ccache to do that in a minute"]
 fn a_build_script_builds_them_whatever_its_own_settings_and_gets_the_hermetic_bytes() {
@@ -80,14 +80,26 @@ fn a_build_script_builds_them_whatever_its_own_settings_and_gets_the_hermetic_by
         .write("build.rs", format!("fn main() {{ {} shader_build::build(); }}", hostile.concat()));
     project.write("inner/.cargo/config.toml", "not even TOML");
     let store = project.path("inner/store");
-    let mut cargo = project.command(env!("CARGO"));
-    let run =
-        Run::of(cargo.args(["run", "-j1", "-vv"]).env("SHADER_TOOLCHAIN_DIR", &store)).success();
-    assert_eq!(run.stderr.matches("building the shared").count(), 3, "{}", run.stderr);
-    assert_eq!(
-        run.stdout.lines().filter(|it| !it.starts_with('[')).collect::<Vec<_>>(),
-        Vec::from_iter(expected.lines())
-    );
+    let run_with = |jobs: &str, parts_built: usize| {
+        let mut cargo = project.command(env!("CARGO"));
+        cargo.args(["run", "-vv", "--jobs", jobs]).env("SHADER_TOOLCHAIN_DIR", &store);
+        let run = Run::of(&mut cargo).success();
+        assert_eq!(
+            run.stderr.matches("building the shared").count(),
+            parts_built,
+            "{}",
+            run.stderr
+        );
+        let printed = run.stdout.lines().filter(|line| !line.starts_with('['));
+        assert!(printed.eq(expected.lines()), "{}", run.stdout);
+    };
+    run_with("default", 3);
+    // The script then holds the only job that there is.
+    let tools = files_below(&store).into_iter().find(|file| file.ends_with("spirv-tools"));
+    fs::write(tools.unwrap(), "damaged").unwrap();
+    project.shader(&["cache", "clean"]).success();
+    project.write("shaders/sizes.glsl", project.read("shaders/sizes.glsl"));
+    run_with("1", 1);
 
     let second = package::checkout("really-shared-too");
     let mut cargo = second.command(env!("CARGO"));

@@ -76,6 +76,7 @@ impl Server {
             "-ip=127.0.0.1",
             "-ip.bind=127.0.0.1",
             "-master.telemetry=false",
+            "-master.electionTimeout=1s",
         ]);
         weed.args([
             "-s3",
@@ -91,7 +92,9 @@ impl Server {
             ]);
         }
         let server = Self::start(folder, ports[0], &mut weed);
-        wait_until("it takes files", || put(ports[2], "/buckets/shaders/first", "file"));
+        // A small file would be taken before the server has a volume for any other.
+        let large = "x".repeat(5 << 20);
+        wait_until("it takes files", || put(ports[2], "/buckets/shaders/first", &large));
         (server, ports[2])
     }
 

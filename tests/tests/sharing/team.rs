@@ -52,6 +52,8 @@ impl Team {
         let is_foreign =
             |name: &str| name.starts_with("AWS_") || name.to_lowercase().ends_with("_proxy");
         env::vars().filter(|it| is_foreign(&it.0)).for_each(|it| _ = command.env_remove(it.0));
+        // Only the test of slow stores is to depend on how busy this machine is.
+        command.env("SHADER_REMOTE_CACHE_TIMEOUT", "100");
         command.arg("build").args(arguments).envs(self.0.clone());
         Run::of(&mut command).success().never_says("hunter2").never_says("panicked")
     }
