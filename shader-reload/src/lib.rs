@@ -24,7 +24,7 @@
 //! | Feature | What it adds |
 //! | --- | --- |
 //! | `watch` | The watching and compiling. |
-//! | `glsl` (default), `hlsl`, `optimize`, `wgpu`, `spirv-cross` | With `watch`, as for `shader-build`. Repeat those that the build uses. |
+//! | `glsl` (default), `hlsl`, `optimize`, `wgpu`, `spirv-cross`, `emit` | With `watch`, as for `shader-build`. Repeat those that the build uses. |
 //!
 //! Without `watch` the API is the same, the embedded SPIR-V is served, and the program holds no
 //! watcher, compiler or source path. Tie it to a feature of your own, and leave that out to ship:
