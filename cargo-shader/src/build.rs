@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use shader_build::Diagnostic;
-use shader_build::internal::{Built, Form, Origin, Plan, Shard, remove_file};
+use shader_build::internal::{Built, Form, Origin, Plan, Profile, Session, Shard, remove_file};
 
 use crate::arguments::Shaders;
 use crate::console::{Console, count};
+use crate::work::Work;
 use crate::{Failure, team, work};
 
 pub const RUST_FILE: &str = "shaders.rs";
@@ -55,9 +56,11 @@ pub fn run(
             }
             show(built);
         }
-        for (package, selection) in &work.macro_calls {
-            show(build(session.plan(package, selection, profile), Form::Module));
+        let calls = macro_plans(work, &session, profile, is_shard || team.is_some());
+        if !is_shard {
+            session.read_ahead(&calls);
         }
+        calls.into_iter().for_each(|plan| show(build(plan, Form::Module)));
     }
 
     console.report(&work::idle_settings(&works, &effects));
@@ -82,6 +85,18 @@ pub fn run(
     let failed =
         shown.iter().any(|diagnostic| diagnostic.severity() == shader_build::Severity::Error);
     if failed { Err(Failure::Errors(Vec::new())) } else { Ok(()) }
+}
+
+/// A macro cannot see the profile, so it compiles both, and a cache that is filled for it needs both.
+fn macro_plans(work: &Work, session: &Session, profile: Profile, fills_cache: bool) -> Vec<Plan> {
+    let mut plans = Vec::new();
+    for (package, selection) in &work.macro_calls {
+        let needs_both = fills_cache && package.settings.depends_on_profile();
+        let profiles =
+            if needs_both { &[Profile::Debug, Profile::Release][..] } else { &[profile] };
+        plans.extend(profiles.iter().map(|profile| session.plan(package, selection, *profile)));
+    }
+    plans
 }
 
 /// Writes a build, and adds to its errors what cannot be written.

@@ -16,6 +16,7 @@ pub fn run() -> io::Result<()> {
     announce("WORKER_SOURCE", BEHAVIOUR.join("\0").as_bytes());
     let shared: Vec<_> = shared::FILES.iter().map(|(_, text)| *text).collect();
     announce("SHARED_SOURCE", shared.join("\0").as_bytes());
+    println!("cargo::rustc-env=OWN_TRIPLE={}", env::var("TARGET").unwrap_or_default());
     println!("cargo::rerun-if-changed=server");
     Ok(())
 }

@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-/// Each answer earns this much more, so that a large build on a good store does not run out.
-const EARNED_BY_AN_ANSWER: Duration = Duration::from_millis(20);
+/// A store that answers within this time never runs out, however large the build.
+const EARNED_BY_AN_ANSWER: Duration = Duration::from_millis(200);
 
 /// A clock that runs while any request is under way.
 pub(super) struct Patience {
     allowed: Duration,
     waited: Duration,
-    requests: usize,
+    requests: u32,
     last_change: Instant,
 }
 
@@ -25,8 +25,9 @@ impl Patience {
 
     pub fn end_request(&mut self, was_answered: bool) {
         self.left();
+        // Requests that run together share the clock, and so what they earn.
+        self.allowed += EARNED_BY_AN_ANSWER * u32::from(was_answered) / self.requests;
         self.requests -= 1;
-        self.allowed += EARNED_BY_AN_ANSWER * u32::from(was_answered);
     }
 
     pub fn left(&mut self) -> Duration {

@@ -6,11 +6,12 @@
 use std::collections::BTreeSet;
 
 use super::Session;
+use crate::compile::backend::glslang::Pool;
 use crate::compile::entry_marks;
 use crate::model::{Diagnostic, Language, Stage};
 use crate::plan::{EntryMarks, InspectedFile, Inspector, Job};
 use crate::source::{Includes, Inputs, Search};
-use crate::store::vendored::Vendored;
+use crate::store::vendored::{self, Vendored};
 use crate::store::{KeyBuilder, entries, shader_key};
 use crate::support::text::find_word;
 
@@ -44,15 +45,11 @@ impl Inspector for Session {
         inputs: &mut Inputs,
     ) -> Result<EntryMarks, Diagnostic> {
         let mut includes = self.includes(file);
-        // Whoever has only fresh vendored results must not wait for a shared compiler to be built.
-        let vendored = Vendored::open(file.root, file.unit)
-            .filter(|_| !file.unit.search.vendoring && self.compilers.needs_toolchain(job));
-        let stored = vendored.map(|it| matching_entries(&it, job, &mut includes));
-        let stored = stored.filter(|it| !it.is_empty()).map(|it| marks_of(it, job));
-        let result = self.compiler_identity(job, inputs).map(|compiler| {
-            if let Some(marks) = stored {
-                return Ok(marks);
-            }
+        let compiler = match self.trusts_vendored(file, job, &mut includes) {
+            true => Err(Diagnostic::error("the shared glslang is not built yet")),
+            false => self.compiler_identity(job, inputs),
+        };
+        let result = compiler.map(|compiler| {
             let key = shader_key(&compiler, file.unit, job, &file.source.content);
             let (key, mut errors) = (KeyBuilder::new("marks").add_hash(&key).key(), Vec::new());
             // glslc, too, preprocesses a file of no known stage as a vertex shader.
@@ -73,6 +70,9 @@ impl Inspector for Session {
         let written = || entry_marks::as_written(job.options.language, &file.source.content);
         let mut marks = match result {
             Ok(Ok(marks)) => marks,
+            Ok(Err(mut errors)) if errors.first().is_some_and(Pool::is_start_failure) => {
+                return Err(errors.remove(0));
+            }
             // The job will be preprocessed in the same way, and fail with the same errors.
             Ok(Err(_)) if job.stage.is_some() => written(),
             Ok(Err(errors)) => {
@@ -104,6 +104,19 @@ impl Inspector for Session {
 }
 
 impl Session {
+    /// Whether to do as with no compiler, so that the users of a vendored library never wait for the
+    /// shared glslang to be built. The command always asks the preprocessor, as does whoever has it.
+    fn trusts_vendored(&self, file: &InspectedFile, job: &Job, includes: &mut Includes) -> bool {
+        let is_spared = !self.compilers.shares_all && self.compilers.needs_toolchain(job);
+        let Some(vendored) = is_spared.then(|| Vendored::open(file.root, file.unit)).flatten()
+        else {
+            return false;
+        };
+        let is_header = vendored.has_no_file() && job.stage.is_none();
+        (is_header || !matching_entries(&vendored, job, includes).is_empty())
+            && !self.compilers.is_at_hand(job)
+    }
+
     fn includes<'a>(&'a self, file: &'a InspectedFile) -> Includes<'a> {
         let libraries = file.has_manifest.then_some(&self.libraries);
         let search = Search::new(file.root, &file.unit.search, libraries);
@@ -123,7 +136,12 @@ fn vendored_marks(
     let doubt = entries.is_empty().then(|| {
         Diagnostic::error(format!("it has no vendored result, and {}", missing.message()))
     });
-    EntryMarks { doubt, ..marks_of(entries, job) }
+    let plain = entries.iter().find(|(entry, _)| entry.is_none()).map(|(_, stage)| Ok(*stage));
+    // In GLSL only the settings name entry points, and the one stage comes from the pragma.
+    let stage = plain
+        .or(entries.first().filter(|_| job.options.language == Language::Glsl).map(|it| Ok(it.1)));
+    let named = entries.into_iter().filter_map(|(entry, stage)| Some((entry?, Some(stage))));
+    EntryMarks { stage, entry_points: named.collect(), defines_main: false, doubt }
 }
 
 type Entries = BTreeSet<(Option<String>, Stage)>;
@@ -132,18 +150,10 @@ fn matching_entries(vendored: &Vendored, job: &Job, includes: &mut Includes) -> 
     let mut stored = vendored.entry_points();
     stored.retain(|(entry, stage)| {
         let job = Job { entry: entry.clone(), stage: Some(*stage), ..job.clone() };
-        vendored.find(&job, includes).is_ok()
+        // The job of a damaged record must fail or be compiled, and not be left out.
+        vendored.find(&job, includes).map_or_else(|stale| vendored::is_damage(&stale), |_| true)
     });
     stored
-}
-
-fn marks_of(entries: Entries, job: &Job) -> EntryMarks {
-    let plain = entries.iter().find(|(entry, _)| entry.is_none()).map(|(_, stage)| Ok(*stage));
-    // In GLSL only the settings name entry points, and the one stage comes from the pragma.
-    let stage = plain
-        .or(entries.first().filter(|_| job.options.language == Language::Glsl).map(|it| Ok(it.1)));
-    let named = entries.into_iter().filter_map(|(entry, stage)| Some((entry?, Some(stage))));
-    EntryMarks { stage, entry_points: named.collect(), defines_main: false, doubt: None }
 }
 
 fn with_paths(mut diagnostic: Diagnostic, includes: &Includes) -> Diagnostic {

@@ -118,7 +118,7 @@ fn run_by_index(
     let jobserver = parallelism.jobserver.filter(|_| helpers > 0);
     let acquirer = jobserver
         .map(|client| client.clone().into_helper_thread(move |token| _ = sender.send(token)));
-    thread::scope(|scope| {
+    let _lent = thread::scope(|scope| {
         for thread in 1..=helpers {
             let (serve, tokens) = (&serve, &tokens);
             acquirer.iter().flatten().for_each(jobserver::HelperThread::request_token);
@@ -134,6 +134,8 @@ fn run_by_index(
         serve(0);
         // Ends the wait of each thread that got no token.
         drop(acquirer);
+        // A helper that lent its token while it waited for a shared compiler may need this one.
+        (helpers > 0).then(|| parallelism.jobs().lend_token_if_any_was_lent())
     });
 }
 

@@ -4,7 +4,8 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 use super::state::{CompiledGroup, GroupAt, LookedUp};
-use super::{Origin, Parallelism, Session, schedule};
+use super::{Origin, Parallelism, Session, look_up, schedule};
+use crate::plan::Plan;
 use crate::store::team::{Remote, TeamCache};
 use crate::store::{Key, entries, shader_key};
 
@@ -16,6 +17,12 @@ impl Session {
     pub fn with_team(mut self, remote: Arc<dyn Remote>) -> Self {
         self.team = Some(TeamCache::new(remote));
         self
+    }
+
+    /// Reads what small plans will need all at once, where building each would wait for its own.
+    pub fn read_ahead(&self, plans: &[Plan]) {
+        let plans = plans.iter().filter(|_| self.team.is_some());
+        pull_jobs(self, &mut Vec::from_iter(plans.flat_map(|plan| look_up::groups(self, plan))));
     }
 
     /// The team's store, if there is one.

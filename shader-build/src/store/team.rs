@@ -114,6 +114,9 @@ impl TeamCache {
     }
 
     fn fetch(&self, key: &Key) -> Option<Vec<u8>> {
+        if lock(&self.has).get(key) == Some(&false) {
+            return None;
+        }
         let name = key.to_hex();
         let value = self.remote.get(&name).and_then(|entry| {
             let value = unseal(key, &entry).map(<[u8]>::to_vec);

@@ -45,6 +45,7 @@ const TOOLS: &[&str] = &["AR", "CC", "CXX", "CXXSTDLIB", "RANLIB"];
 /// Writes the package, and gives the command that builds it. Its output goes to the part's log.
 pub(super) fn prepare(files: &PartFiles, jobs: &Jobs) -> io::Result<Command> {
     let package = files.build_folder();
+    fs::create_dir_all(&files.folder)?;
     for (path, text) in sources::FILES {
         let path = package.join(path);
         fs::create_dir_all(path.parent().unwrap_or(&package))?;
@@ -56,7 +57,9 @@ pub(super) fn prepare(files: &PartFiles, jobs: &Jobs) -> io::Result<Command> {
     cargo.arg("--manifest-path").arg(package.join("Cargo.toml"));
     // Cargo reads the configuration of each folder above its own, and the store may be in a project.
     cargo.current_dir(package.ancestors().last().unwrap_or(&package));
-    isolate(&mut cargo, env::vars_os().collect());
+    let names: Vec<_> = env::vars_os().filter_map(|(name, _)| name.into_string().ok()).collect();
+    let target = users_target(jobs);
+    isolate(&mut cargo, &names, target.is_some_and(|target| target != env!("OWN_TRIPLE")));
     if files.part == Part::Glslang && cfg!(not(target_env = "msvc")) {
         cargo.env("CXXFLAGS", GLSLANG_FLAGS);
     }
@@ -73,10 +76,14 @@ pub(super) fn prepare(files: &PartFiles, jobs: &Jobs) -> io::Result<Command> {
     Ok(cargo)
 }
 
-fn isolate(cargo: &mut Command, variables: Vec<(OsString, OsString)>) {
-    let value = |name: &str| variables.iter().find(|it| it.0 == name).map(|it| &it.1);
-    let is_cross_build = value("TARGET").zip(value("HOST")).is_some_and(|(a, b)| a != b);
-    for name in variables.iter().filter_map(|(name, _)| name.to_str()) {
+/// What the build that asks is for. A build script has that in a variable, and a macro's rustc in an argument.
+fn users_target(jobs: &Jobs) -> Option<OsString> {
+    let of_rustc = || env::args_os().skip_while(|argument| argument != "--target").nth(1);
+    jobs.jobserver.and_then(|_| env::var_os("TARGET").or_else(of_rustc))
+}
+
+fn isolate(cargo: &mut Command, variables: &[String], is_cross_build: bool) {
+    for name in variables.iter().map(String::as_str) {
         if USERS_SETTINGS.iter().any(|start| name.starts_with(start))
             || (is_cross_build && TOOLS.contains(&name))
         {
@@ -114,19 +121,17 @@ mod tests {
     use super::*;
 
     /// The variables of a build script that do not reach Cargo as they are.
-    fn changed(target: &str) -> Vec<String> {
+    fn changed(is_cross_build: bool) -> Vec<String> {
         let names = ["CXX", "HOST_CXX", "HOST_CXXFLAGS", "CXXFLAGS_host", "CARGO_HOME", "DOCS_RS"];
-        let variables = names.map(|name| (name, "x")).into_iter();
-        let variables = variables.chain([("HOST", "host"), ("TARGET", target)]);
         let mut cargo = Command::new("cargo");
-        isolate(&mut cargo, variables.map(|(name, value)| (name.into(), value.into())).collect());
+        isolate(&mut cargo, &names.map(String::from), is_cross_build);
         let changed = cargo.get_envs().map(|(name, _)| name.to_str().unwrap().to_owned());
         changed.filter(|name| names.contains(&name.as_str())).collect()
     }
 
     #[test]
     fn only_a_cross_build_loses_its_compiler() {
-        assert_eq!(changed("host"), ["CXXFLAGS_host", "DOCS_RS"]);
-        assert_eq!(changed("wasm32-unknown-unknown"), ["CXX", "CXXFLAGS_host", "DOCS_RS"]);
+        assert_eq!(changed(false), ["CXXFLAGS_host", "DOCS_RS"]);
+        assert_eq!(changed(true), ["CXX", "CXXFLAGS_host", "DOCS_RS"]);
     }
 }

@@ -1,6 +1,10 @@
 //! How many processors the build of a compiler may take.
 
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Whether any thread of this process has lent its token. They all have one jobserver.
+static WAS_LENT: AtomicBool = AtomicBool::new(false);
 
 /// The limit on a build.
 #[derive(Clone, Debug)]
@@ -21,11 +25,19 @@ impl Jobs {
 
     /// Gives this thread's token to whoever builds what it waits for, until the result is dropped.
     pub(super) fn lend_token(&self) -> LentToken {
+        WAS_LENT.store(true, Ordering::Relaxed);
         LentToken(self.jobserver.filter(|jobserver| jobserver.release_raw().is_ok()))
+    }
+
+    /// For a thread that is about to wait for others, which may be waiting to get a token back.
+    /// It does not lend always, since taking a token back can mean waiting for another crate's job.
+    pub fn lend_token_if_any_was_lent(&self) -> Option<LentToken> {
+        WAS_LENT.load(Ordering::Relaxed).then(|| self.lend_token())
     }
 }
 
-pub(super) struct LentToken(Option<&'static jobserver::Client>);
+/// Takes a token back when it is dropped.
+pub struct LentToken(Option<&'static jobserver::Client>);
 
 impl Drop for LentToken {
     fn drop(&mut self) {

@@ -2,10 +2,10 @@
 //!
 //! ```text
 //! .glslang.lock                             held while that part is installed or removed
+//! .glslang.build/                           its package, while it is built
 //! compilers-VERSION-SOURCE-ARCH-OS/glslang  the program
 //!     glslang.blake3                        its digest, written last
 //!     glslang.log                           what Cargo said of its build
-//!     glslang.build/                        the package, while it is built
 //! ```
 
 use std::fs::{self, File};
@@ -88,7 +88,8 @@ impl PartFiles {
     }
 
     pub fn build_folder(&self) -> PathBuf {
-        self.file(".build")
+        // Not in the version's folder, where the C++ compiler's paths would be too long for Windows.
+        self.folder.with_file_name(format!(".{}.build", self.part.name()))
     }
 
     fn file(&self, ending: &str) -> PathBuf {

@@ -28,7 +28,7 @@ fn main() {
     }
 }"#;
 
-fn with_macro(name: &str) -> Project {
+pub fn with_macro(name: &str) -> Project {
     let project = Project::package(name, MANIFEST);
     project.write("src/main.rs", MAIN).write("shaders/a.comp", "#version 450\nvoid main() {}");
     project
@@ -119,4 +119,69 @@ fn a_rule_for_an_installed_compiler_keeps_the_shared_tools() {
     project.shader(&["toolchain", "install", "spirv-tools"]).success();
     with_rule("bundled").failure().says("needs the `optimize` feature");
     with_rule("glslc").success();
+}
+
+#[test]
+fn a_vendored_header_needs_no_compiler_and_a_damaged_record_loses_no_entry_point() {
+    let project = package::checkout("vendored-in-doubt");
+    let kernels = "#include \"macros.hlsl\"\nKERNEL void first() {}\nKERNEL void second() {}";
+    project.write(
+        "shaders/macros.hlsl",
+        "#define KERNEL [shader(\"compute\")] [numthreads(4, 1, 1)]\n",
+    );
+    project.write("shaders/kernels.hlsl", kernels).shader(&["vendor"]).success();
+    project.shader(&["cache", "clean"]).success();
+    let whole = package::run_without_a_compiler(&project);
+    assert_eq!(whole.lines().count(), package::JOBS - 1);
+
+    let file = "vendored-shaders/shaders/kernels.hlsl.json";
+    let mut stored: serde_json::Value = serde_json::from_str(&project.read(file)).unwrap();
+    stored["results"][1]["seal"] = stored["results"][0]["seal"].clone();
+    project.write(file, stored.to_string());
+    let mut cargo = project.command(env!("CARGO"));
+    Run::of(cargo.arg("run").env("HOST_CXX", "false")).failure().says("no working C++ compiler");
+}
+
+#[test]
+fn a_file_whose_stage_needs_the_missing_compiler_fails_the_build() {
+    let project = package::checkout("doubt-without-compiler");
+    project.shader(&["build"]).success();
+    project.write("shaders/stage.h", "#if 1 + 1 == 2\n#pragma shader_stage(compute)\n#endif");
+    project.write("shaders/new.glsl", "#version 450\n#include \"stage.h\"\nvoid main() {}");
+    let mut cargo = project.command(env!("CARGO"));
+    Run::of(cargo.arg("check").env("HOST_CXX", "false")).failure().says("no working C++ compiler");
+}
+
+/// Both threads of the macro lend the one job that there is, and each must get it back.
+#[test]
+fn a_macro_with_one_job_outwaits_the_build_of_another_process() {
+    let (project, cargo) = (with_macro("one-job"), StandIn::new());
+    let call = "shader_macros::include_shader!(pub mod a = \"shaders/a.comp\", variants = { A = [1, 2, 3] });";
+    project.write("src/main.rs", format!("{call} fn main() {{}}"));
+    project.write("shaders/a.comp", "#version 450\nlayout(local_size_x = A) in;\nvoid main() {}");
+    // Its dependencies, with every core.
+    Run::of(
+        project
+            .command(env!("CARGO"))
+            .arg("check")
+            .env("SHADER_TOOLCHAIN_DIR", project.path("Cargo.toml")),
+    )
+    .failure();
+    let mut install = crate::bare_command(&project);
+    install.args(["toolchain", "install", "glslang", "-q"]).env("CARGO", cargo.program());
+    let mut install = install.spawn().unwrap();
+    cargo.await_build(0);
+    let log = fs::File::create(project.path("log")).unwrap();
+    let mut check =
+        project.command(env!("CARGO")).args(["check", "-j1"]).stderr(log).spawn().unwrap();
+    // It may first wait long for the target folder, which all tests share.
+    while !project.read("log").contains("waiting for the shared glslang") {
+        assert!(check.try_wait().unwrap().is_none(), "{}", project.read("log"));
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    // A second thread joins a queue only once that has been slow.
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    cargo.finish();
+    wait_until("the check ends", || check.try_wait().unwrap().is_some());
+    assert!(check.wait().unwrap().success() && install.wait().unwrap().success());
 }

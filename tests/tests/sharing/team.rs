@@ -144,6 +144,28 @@ fn two_versions_of_a_header_each_get_their_own_result() {
     assert_eq!(headers.map(with_header), first.map(|(_, bytes)| (false, bytes)));
 }
 
+#[test]
+#[cfg(unix)]
+fn macro_calls_get_both_profiles() {
+    let share = Project::empty();
+    let team = Team::in_folder(&share.root());
+    let checkout = || {
+        let project = crate::projects::with_macro("teamed-macro");
+        let manifest = project.read("Cargo.toml");
+        project.write(
+            "Cargo.toml",
+            manifest.replace("'shared'", "'shared'\nrelease.optimize = 'size'"),
+        );
+        project
+    };
+    for shard in ["1/2", "2/2"] {
+        team.writing().build(&checkout(), &["--shard", shard]).says("1 written");
+    }
+    let fresh = checkout();
+    team.build(&fresh, &[]).says("2 read");
+    Run::of(fresh.command(env!("CARGO")).arg("check").env("HOST_CXX", "false")).success();
+}
+
 /// Spoils every file below `folder`, in four ways.
 pub fn damage(folder: &Path) {
     let files = files_below(folder);
