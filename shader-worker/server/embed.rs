@@ -13,11 +13,14 @@ pub fn run() -> io::Result<()> {
     #[cfg(feature = "naga")]
     crate::naga::write_lists(&out_dir)?;
     announce("WORKER_DIGEST", &program);
-    announce("WORKER_SOURCE", BEHAVIOUR.join("\0").as_bytes());
+    // The manifest pins the compilers' versions; glslang's own version macro is out of date.
+    // Packaging rewrites it, and a prebuilt command must have the keys of the published crates.
+    let manifest = fs::read("Cargo.toml.orig").or_else(|_| fs::read("Cargo.toml"))?;
+    announce("WORKER_SOURCE", &[manifest, BEHAVIOUR.join("\0").into()].concat());
     let shared: Vec<_> = shared::FILES.iter().map(|(_, text)| *text).collect();
     announce("SHARED_SOURCE", shared.join("\0").as_bytes());
     println!("cargo::rustc-env=OWN_TRIPLE={}", env::var("TARGET").unwrap_or_default());
-    println!("cargo::rerun-if-changed=server");
+    println!("cargo::rerun-if-changed=server\ncargo::rerun-if-changed=Cargo.toml");
     Ok(())
 }
 
@@ -28,8 +31,7 @@ fn announce(variable: &str, content: &[u8]) {
 
 /// What decides the worker's results, whatever its features and optimisation level.
 const BEHAVIOUR: &[&str] = &[
-    // The manifest pins the compilers' versions; glslang's own version macro is out of date.
-    include_str!("../Cargo.toml"),
+    include_str!("../shared/manifest.toml"),
     include_str!("glslang.rs"),
     include_str!("legalize.rs"),
     include_str!("naga/browser.rs"),

@@ -60,6 +60,12 @@ fn use_the_installed_command(project: &Project, origin: &[&str]) {
         .says("building the shared glslang")
         .says("changed 1 file");
     assert_eq!(cargo(project, "my project", &["run"]).success().stdout, "[10, 1, 1]");
+    // A team's cache needs the same keys from every way of installing one version.
+    project
+        .write("loose/a.comp", "#version 450\nvoid main() {}")
+        .shader(&["check", "loose"])
+        .success();
+    cargo(project, "", &["shader", "check", "loose"]).success().says("1 cached");
     fs::rename(project.path("my project"), project.path("renamed")).unwrap();
     project.write("renamed/shaders/scale.comp", shader.replace("= 64", "= 25"));
     assert_eq!(cargo(project, "renamed", &["run"]).success().stdout, "[20, 1, 1]");
