@@ -65,6 +65,9 @@ pub fn run(
 
     console.report(&work::idle_settings(&works, &effects));
     team.iter().for_each(|team| team.report(&session, console));
+    if is_shard && out.is_none() && !session.team().is_some_and(|team| team.may_write()) {
+        console.status("this shard's results stay on this machine: to share them, set SHADER_REMOTE_CACHE, and SHADER_REMOTE_CACHE_MODE=read-write");
+    }
 
     let kinds = [
         (Origin::Compiled, "compiled"),

@@ -7,7 +7,7 @@ use shader_build::Diagnostic;
 use shader_build::internal::{Installed, Part, Session};
 
 use crate::arguments::ToolchainAction;
-use crate::console::{Console, mib, print};
+use crate::console::{Console, count, mib, print};
 use crate::{Failure, work};
 
 pub fn run(
@@ -44,12 +44,15 @@ pub fn run(
 
 fn clean(session: &Session, console: &Console) -> Result<(), Diagnostic> {
     let toolchain = session.toolchain();
+    let before = toolchain.list().len();
     let busy = toolchain.clean().map_err(|error| {
         let folder = toolchain.folder().unwrap_or("".as_ref()).display();
         Diagnostic::error(format!("cannot clean `{folder}`: {error}"))
     })?;
     busy.iter()
         .for_each(|part| console.status(format!("left {}, which is being built", part.name())));
+    let removed = before.saturating_sub(toolchain.list().len());
+    console.status(format!("removed {}", count(removed, "compiler")));
     Ok(())
 }
 

@@ -21,7 +21,7 @@ use url::Url;
 use super::variable;
 
 const TOKEN: &str = "SHADER_REMOTE_CACHE_TOKEN";
-const FORMS: &str = "write it as `s3://bucket/prefix`, `https://host/path` or `file:///folder`";
+const FORMS: &str = "write it as `s3://bucket/prefix`, `https://host/path` or, with three slashes, `file:///folder`";
 
 pub(super) type Store = Box<dyn ObjectStore>;
 

@@ -114,7 +114,7 @@ impl Session {
             _ => format!("under [dependencies], write: {line}"),
         };
         let error = Diagnostic::error(format!("{what} needs the `{feature}` feature of {name}"));
-        let note = "`compiler = \"shared\"` needs no such feature, and builds the C++ once for each machine";
+        let note = "`compiler = \"shared\"` under [package.metadata.shaders] needs no such feature, and builds the C++ once for each machine";
         match feature {
             "glsl" | "hlsl" | "optimize" => error.with_note(note).with_help(help),
             _ => error.with_help(help),

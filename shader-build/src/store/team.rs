@@ -51,7 +51,8 @@ impl TeamCache {
         (self.read.load(Ordering::Relaxed), self.written.load(Ordering::Relaxed))
     }
 
-    pub(crate) fn may_write(&self) -> bool {
+    /// Whether results are uploaded.
+    pub fn may_write(&self) -> bool {
         self.remote.may_write()
     }
 

@@ -6,14 +6,17 @@ use std::{fs, io};
 use super::store::VARIABLE;
 
 /// How many lines of Cargo's output an error quotes.
-const LINES_QUOTED: usize = 8;
+const LINES_QUOTED: usize = 3;
+const CHARACTERS_QUOTED: usize = 200;
+
+const NO_SOURCES: &str = "its sources cannot be downloaded";
 
 /// Why a part cannot be used.
 #[derive(Clone, Debug, PartialEq)]
 pub struct InstallError {
     /// The cause, in a few words.
     pub cause: String,
-    /// The evidence, and what would remove the cause.
+    /// What would remove the cause, and the evidence.
     pub notes: Vec<String>,
     /// Nothing has failed: the part is still being built, and the caller may not wait.
     pub is_pending: bool,
@@ -48,18 +51,20 @@ impl InstallError {
         } else if says(&["occurred in cc-rs", "error: linker `"]) {
             (
                 "there is no working C++ compiler",
-                "install g++, clang++ or the MSVC build tools, or name one in HOST_CXX".into(),
+                "install g++, clang++ or the MSVC build tools, or name one in HOST_CXX, which wins over CXX".into(),
             )
-        } else if says(&["failed to download", "failed to get `", "--offline", "offline mode"]) {
-            (
-                "its sources cannot be downloaded",
-                "they come from Cargo's registry, once: build again with a network".into(),
-            )
+        } else if says(&["--offline", "offline mode"]) {
+            // Cargo's own words would name a crate of another part, and a flag that nobody gave.
+            let remedy = "Cargo is offline, by CARGO_NET_OFFLINE or its configuration: build once without that";
+            return Self::new(NO_SOURCES, [remedy.to_owned()]);
+        } else if says(&["failed to download", "failed to get `"]) {
+            (NO_SOURCES, "build once with a network that reaches Cargo's registry".into())
         } else {
             ("Cargo failed to build it", "build again when that is mended".into())
         };
-        let mut notes: Vec<_> = telling_lines(&log).map(|it| format!("Cargo said: {it}")).collect();
-        notes.extend([format!("all that it said is in `{}`", log_file.display()), remedy]);
+        let mut notes = vec![remedy];
+        notes.extend(telling_lines(&log).map(|it| format!("Cargo said: {it}")));
+        notes.push(format!("all that it said is in `{}`", log_file.display()));
         Self::new(cause, notes)
     }
 }
@@ -67,12 +72,18 @@ impl InstallError {
 /// The lines that name an error, or else the last ones. `cc` buries the former under its variables.
 fn telling_lines(log: &str) -> impl Iterator<Item = String> {
     let mut lines: Vec<_> = log.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    let is_error = |line: &str| line.starts_with("error") || line.contains(" error: ");
+    let is_error = |line: &str| {
+        line.starts_with("error")
+            || (line.contains(" error: ") && !line.contains("family detection"))
+    };
     let last = lines.last().copied();
     if lines.iter().any(|line| is_error(line)) {
         lines.retain(|line| is_error(line) || Some(*line) == last);
         lines.dedup();
     }
     let first = lines.len().saturating_sub(LINES_QUOTED);
-    lines.into_iter().skip(first).map(|line| line.chars().take(240).collect())
+    lines.into_iter().skip(first).map(|line| match line.char_indices().nth(CHARACTERS_QUOTED) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line.to_owned(),
+    })
 }

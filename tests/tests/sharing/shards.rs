@@ -9,7 +9,11 @@ use crate::package::{JOBS, checkout};
 
 /// The jobs that one shard says it has dealt with.
 fn jobs_of(project: &Project, shard: &str) -> Vec<String> {
-    let run = project.shader(&["build", "-v", "--shard", shard]).success().never_says("warning");
+    let run = project
+        .shader(&["build", "-v", "--shard", shard])
+        .success()
+        .never_says("warning")
+        .says("stay on this machine");
     let job = |line: &str| {
         let rest = line.strip_prefix("compiled ").or(line.strip_prefix("cached "))?;
         Some(rest.split(": ").next()?.to_owned())

@@ -132,7 +132,11 @@ fn a_carried_worker_is_stored_at_once_and_cleaning_takes_only_ours() {
     fs::rename(current.parent().unwrap(), old).unwrap();
     assert!(listed(&project).iter().map(|it| &it["current"]).eq([false; 3].iter()));
     let foreign = project.toolchain().join("compilers-of-mine/glslang");
-    project.write(&foreign, "").shader(&["toolchain", "clean"]).success();
+    project
+        .write(&foreign, "")
+        .shader(&["toolchain", "clean"])
+        .success()
+        .says("removed 3 compilers");
     assert!(listed(&project).is_empty() && foreign.exists());
     assert_eq!(
         project.shader(&["toolchain", "install", "dxc"]).says("spirv-cross").status,
