@@ -14,7 +14,8 @@ static SITE: LazyLock<PathBuf> = LazyLock::new(|| {
     // The checks are an example of the template's package, so that the two share one wgpu.
     let project = generate("wgpu", "in-a-browser");
     let checks = json!(checkout().join("tests/web"));
-    let manifest = project.read("Cargo.toml");
+    // The checks turn the `glsl` feature on, beside which the setting would get a warning.
+    let manifest = project.read("Cargo.toml").replace("compiler = \"shared\"", "");
     project
         .write(
             "Cargo.toml",
