@@ -3,15 +3,15 @@
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ffi::{CStr, c_char};
-use core::mem::MaybeUninit;
 
 use ash::vk::{self, TaggedStructure};
 
 use super::Error;
 use super::slots::{self, Slot};
-use crate::requirements::extensions::EXT_SHADER_VIEWPORT_INDEX_LAYER;
+use super::support::{Structure, Support};
+use crate::requirements::extensions::{EXT_SHADER_VIEWPORT_INDEX_LAYER, KHR_PORTABILITY_SUBSET};
 use crate::requirements::{core_feature, unique};
-use crate::{DeviceExtension, DeviceFeature, Requirement};
+use crate::{DeviceExtension, Requirement};
 
 /// The features and extensions to create a device with.
 ///
@@ -30,6 +30,8 @@ use crate::{DeviceExtension, DeviceFeature, Requirement};
 pub struct DeviceFeatures {
     structures: Vec<Structure>,
     extensions: Vec<&'static CStr>,
+    /// Where the program may yet turn on a feature, and the one that shaders then need beside it.
+    followers: Vec<(Slot, Slot)>,
     /// Of `extensions`, as of the last [`Self::info`].
     pointers: Vec<*const c_char>,
 }
@@ -39,6 +41,10 @@ impl DeviceFeatures {
     ///
     /// `api_version` is the one that `instance` was created with. It and the device's must be at
     /// least 1.1.
+    ///
+    /// A [`Requirement::Conditional`] counts if any of `requirements` meets its condition. If you
+    /// meet it later through [`Self::structure`], [`Self::info`] turns on the feature that follows,
+    /// provided that the device has it.
     ///
     /// # Errors
     /// [`Error::Unsupported`] lists all that `device` lacks, and all unknown requirements. Filter
@@ -65,6 +71,8 @@ impl DeviceFeatures {
         let support = Support { instance, device, version, extensions };
         let mut features = Self::default();
         let mut lacking = unique(requirements);
+        // Conditions are judged once all else is turned on.
+        lacking.sort_by_key(|requirement| matches!(requirement, Requirement::Conditional { .. }));
         lacking.retain(|&requirement| !features.require(&support, requirement));
         if lacking.is_empty() { Ok(features) } else { Err(Error::Unsupported(lacking)) }
     }
@@ -106,6 +114,11 @@ impl DeviceFeatures {
 
     /// The features and extensions, to which you add the queues.
     pub fn info(&mut self) -> vk::DeviceCreateInfo<'_> {
+        for (leader, follower) in self.followers.clone() {
+            if self.is_set(leader) {
+                self.set(follower);
+            }
+        }
         let mut next = core::ptr::null_mut();
         for structure in &mut self.structures {
             let start = structure.start();
@@ -131,7 +144,7 @@ impl DeviceFeatures {
             }
             Requirement::Feature(feature) => {
                 let Some(slot) = support.slot_of(feature) else { return false };
-                *self.find_or_add(slot.s_type, slot.size).flag(slot) = vk::TRUE;
+                self.set(slot);
                 if let Some(extension) = feature.extension() {
                     self.turn_on(support, extension);
                 }
@@ -141,17 +154,61 @@ impl DeviceFeatures {
                 // Not `any`, which would turn on only the first.
                 choices.iter().filter(|&&choice| self.require(support, choice)).count() > 0
             }
-            Requirement::SubgroupOperations(bits) => {
-                let subgroups: vk::PhysicalDeviceSubgroupProperties = support.properties();
-                subgroups.supported_operations.contains(vk::SubgroupFeatureFlags::from_raw(bits))
+            Requirement::Conditional { when, then } if self.is_on(support, *when) => {
+                self.require(support, *then)
             }
+            Requirement::Conditional { when, then } => {
+                self.follow(support, *when, *then);
+                true
+            }
+            Requirement::SubgroupOperations(bits) => support.has_bits("supportedOperations", bits),
             Requirement::SubgroupStage(stage) => {
-                let subgroups: vk::PhysicalDeviceSubgroupProperties = support.properties();
-                subgroups.supported_stages.contains(stage.into())
+                support.has_bits("supportedStages", vk::ShaderStageFlags::from(stage).as_raw())
             }
-            Requirement::Property(name) => slots::float_control(&support.properties(), name),
+            Requirement::ExtensionStage(extension, stage) => support.has_stage(extension, stage),
+            Requirement::Property(text) => support.holds(text),
             Requirement::UnknownCapability(_) | Requirement::UnknownExtension(_) => false,
         }
+    }
+
+    /// Whether the device will be created with the feature or extension `condition`.
+    fn is_on(&mut self, support: &Support<'_>, condition: Requirement) -> bool {
+        match condition {
+            Requirement::Feature(feature) => {
+                slots::feature(feature, support.version).is_some_and(|slot| self.is_set(slot))
+            }
+            // Vulkan makes a program turn this one on wherever it exists.
+            Requirement::Extension(extension) if extension == &KHR_PORTABILITY_SUBSET => {
+                support.has_extension(extension)
+            }
+            Requirement::Extension(extension) => {
+                support.is_core(extension.core_version())
+                    || self.extensions.contains(&extension.name_c_str())
+            }
+            // The rest are not turned on: they hold or they do not.
+            _ => Self::default().require(support, condition),
+        }
+    }
+
+    /// Has [`Self::info`] turn on `then` if the program has turned on `when`.
+    fn follow(&mut self, support: &Support<'_>, when: Requirement, then: Requirement) {
+        if let (Requirement::Feature(when), Requirement::Feature(then)) = (when, then)
+            && support.slot_of(then).is_some()
+        {
+            // The program may name the extension's structure or the version's.
+            let in_version =
+                |version| slots::feature(when, version).zip(slots::feature(then, version));
+            self.followers.extend([(1, 1), support.version].into_iter().filter_map(in_version));
+        }
+    }
+
+    fn is_set(&mut self, slot: Slot) -> bool {
+        let structure = self.structures.iter_mut().find(|known| known.s_type == slot.s_type);
+        structure.is_some_and(|structure| *structure.member(slot) != vk::FALSE)
+    }
+
+    fn set(&mut self, slot: Slot) {
+        *self.find_or_add(slot.s_type, slot.size).member(slot) = vk::TRUE;
     }
 
     /// Turns on `extension` and those that it builds on, which the device is known to have.
@@ -177,82 +234,7 @@ impl DeviceFeatures {
             self.structures.len() - 1
         });
         let structure = &mut self.structures[index];
-        assert_eq!(structure.memory.len(), size.div_ceil(8), "two structures share one tag");
+        assert!(structure.has_size(size), "two structures share one tag");
         structure
-    }
-}
-
-/// The memory of one structure in a `pNext` chain.
-#[derive(Debug)]
-struct Structure {
-    s_type: vk::StructureType,
-    memory: Vec<MaybeUninit<u64>>,
-}
-
-impl Structure {
-    fn zeroed(s_type: vk::StructureType, size: usize) -> Self {
-        let mut structure = Self { s_type, memory: vec![MaybeUninit::zeroed(); size.div_ceil(8)] };
-        // SAFETY: every structure begins with this header.
-        unsafe { (*structure.start()).s_type = s_type };
-        structure
-    }
-
-    fn start(&mut self) -> *mut vk::BaseOutStructure<'static> {
-        self.memory.as_mut_ptr().cast()
-    }
-
-    fn flag(&mut self, slot: Slot) -> &mut vk::Bool32 {
-        assert!(slot.s_type == self.s_type);
-        // SAFETY: the offset is that of a `Bool32` in a structure with this tag.
-        unsafe { &mut *self.start().byte_add(slot.offset).cast() }
-    }
-}
-
-/// What a physical device has. The handles are valid, and `version` is at least 1.1.
-struct Support<'a> {
-    instance: &'a ash::Instance,
-    device: vk::PhysicalDevice,
-    version: (u32, u32),
-    extensions: Vec<vk::ExtensionProperties>,
-}
-
-impl Support<'_> {
-    fn is_core(&self, since: Option<(u32, u32)>) -> bool {
-        since.is_some_and(|since| self.version >= since)
-    }
-
-    fn has_extension(&self, extension: &DeviceExtension) -> bool {
-        let name = Ok(extension.name_c_str());
-        self.is_core(extension.core_version())
-            || (self.extensions.iter().any(|it| it.extension_name_as_c_str() == name)
-                && extension.dependencies().iter().all(|it| self.has_extension(it)))
-    }
-
-    /// Where to turn `feature` on, if the device has it.
-    fn slot_of(&self, feature: DeviceFeature) -> Option<Slot> {
-        let is_known = self.is_core(feature.core_version())
-            || feature.extension().is_some_and(|extension| self.has_extension(extension));
-        let slot = slots::feature(feature, self.version).filter(|_| is_known)?;
-        let mut structure = Structure::zeroed(slot.s_type, slot.size);
-        let mut head = vk::PhysicalDeviceFeatures2::default();
-        // SAFETY: the device knows this structure, which is either the head or all of its chain.
-        unsafe {
-            let head = if slot.s_type == head.s_type {
-                &mut *structure.start().cast()
-            } else {
-                head.p_next = structure.start().cast();
-                &mut head
-            };
-            self.instance.get_physical_device_features2(self.device, head);
-        }
-        (*structure.flag(slot) != vk::FALSE).then_some(slot)
-    }
-
-    fn properties<T: vk::ExtendsPhysicalDeviceProperties2 + Default>(&self) -> T {
-        let mut properties = T::default();
-        let mut head = vk::PhysicalDeviceProperties2::default().push_next(&mut properties);
-        // SAFETY: a driver skips a structure that it does not know.
-        unsafe { self.instance.get_physical_device_properties2(self.device, &mut head) };
-        properties
     }
 }

@@ -18,6 +18,8 @@ mod resources;
 mod set_layout;
 mod slots;
 mod stages;
+mod structures;
+mod support;
 mod vertex;
 mod writes;
 

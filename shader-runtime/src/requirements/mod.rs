@@ -1,14 +1,24 @@
 //! What a shader needs of a Vulkan device.
 
+mod atomics;
 mod code;
+mod cooperative;
+pub(crate) mod declarations;
 pub(crate) mod extensions;
+mod floats;
+mod interface;
+mod module;
+mod op;
+mod subgroups;
 pub(crate) mod table;
+mod variables;
 
 use alloc::vec::Vec;
 use core::ffi::CStr;
 use core::fmt;
 
-use crate::{BlockLayout, DescriptorKind, Shader, Stage, Stages};
+use crate::{Shader, Stage};
+use module::Module;
 
 /// One thing that a Vulkan device must have, or have turned on, to run a shader.
 ///
@@ -28,12 +38,22 @@ pub enum Requirement {
     SubgroupOperations(u32),
     /// This stage in `subgroupSupportedStages`.
     SubgroupStage(Stage),
-    /// A property that must be true, like `shaderDenormPreserveFloat32`.
+    /// A property that must be true, like `shaderDenormPreserveFloat32`, or have a value, like
+    /// `roundingModeIndependence == ALL`.
     Property(&'static str),
     /// Whatever goes with this SPIR-V capability, which is too new for this crate or not Vulkan's.
     UnknownCapability(u32),
     /// Whatever goes with this SPIR-V extension, likewise.
     UnknownExtension(&'static str),
+    /// A need that arises only from what else the device is created with.
+    Conditional {
+        /// The feature or extension that, if it is turned on, brings the need.
+        when: &'static Requirement,
+        /// What is needed then.
+        then: &'static Requirement,
+    },
+    /// This stage among those that an extension supports, like `cooperativeMatrixSupportedStages`.
+    ExtensionStage(&'static DeviceExtension, Stage),
 }
 
 /// An extension of a Vulkan device.
@@ -127,22 +147,37 @@ impl Shader {
             (1, 5) => Some(Requirement::Version(1, 2)),
             _ => Some(Requirement::Version(1, 3)),
         });
-        for &capability in self.capabilities() {
-            match of_capability(capability, self.extensions()) {
+        let module = Module::new(self);
+        for capability in module.capabilities() {
+            match of_capability(capability, &module) {
                 Some(needs) => all.extend(needs),
                 None => all.push(Requirement::UnknownCapability(capability)),
             }
         }
-        all.extend(self.extensions().iter().map(|&name| {
-            let row = table::SPIRV_EXTENSIONS.iter().find(|row| row.0 == name);
-            row.map_or(Requirement::UnknownExtension(name), |row| row.1)
-        }));
-        if all.iter().any(|need| matches!(need, Requirement::SubgroupOperations(_))) {
-            all.push(Requirement::SubgroupStage(self.stage()));
+        for &name in &module.extensions {
+            match declarations::SPIRV_EXTENSIONS.iter().find(|row| row.0 == name) {
+                Some(row) => all.extend(row.1),
+                None => all.push(Requirement::UnknownExtension(name)),
+            }
         }
-        of_interface(self, &mut all);
-        code::scan(self, &mut all);
-        unique(all)
+        interface::scan(self, &module, &mut all);
+        for scan in [
+            atomics::scan,
+            code::scan,
+            cooperative::scan,
+            floats::scan,
+            subgroups::scan,
+            variables::scan,
+        ] {
+            scan(&module, &mut all);
+        }
+        let all = unique(all);
+        // A capability's choice is settled once the code shows which of them it uses.
+        let is_settled = |need: &Requirement| match need {
+            Requirement::AnyOf(choices) => choices.iter().any(|choice| all.contains(choice)),
+            _ => false,
+        };
+        all.iter().copied().filter(|need| !is_settled(need)).collect()
     }
 }
 
@@ -156,54 +191,11 @@ pub(crate) fn unique(all: impl IntoIterator<Item = Requirement>) -> Vec<Requirem
     unique
 }
 
-fn of_capability(capability: u32, extensions: &[&str]) -> Option<&'static [Requirement]> {
-    let mut vendors = table::VENDOR_CAPABILITIES.iter();
-    match vendors.find(|row| row.0 == capability && extensions.contains(&row.1)) {
-        Some(row) => Some(core::slice::from_ref(&row.2)),
-        None => table::CAPABILITIES.iter().find(|row| row.0 == capability).map(|row| row.1),
-    }
-}
-
-/// What the stage, the blocks, the bindings and the outputs need, which no capability says.
-fn of_interface(shader: &Shader, all: &mut Vec<Requirement>) {
-    let declares = |extension| shader.extensions().contains(&extension);
-    all.extend(match (shader.stage(), declares("SPV_NV_mesh_shader")) {
-        (Stage::Task, false) => Some(table::TASK),
-        (Stage::Mesh, false) => Some(table::MESH),
-        (Stage::Task, true) => Some(table::TASK_NV),
-        (Stage::Mesh, true) => Some(table::MESH_NV),
-        _ => None,
-    });
-    match shader.block_layout() {
-        BlockLayout::Standard => {}
-        BlockLayout::Relaxed => all.push(table::RELAXED_LAYOUT),
-        BlockLayout::UniformStd430 => all.extend([table::RELAXED_LAYOUT, table::UNIFORM_STD430]),
-        BlockLayout::Scalar => all.push(table::SCALAR_LAYOUT),
-    }
-    let before_rasterizer = Stages::VERTEX
-        | Stages::TESSELLATION_CONTROL
-        | Stages::TESSELLATION_EVALUATION
-        | Stages::GEOMETRY;
-    for binding in shader.bindings().iter().flat_map(|own| [own].into_iter().chain(own.aliases())) {
-        if binding.is_writable() && shader.stage() == Stage::Fragment {
-            all.push(table::FRAGMENT_STORES);
-        }
-        if binding.is_writable() && before_rasterizer.contains(shader.stage().mask()) {
-            all.push(table::VERTEX_STORES);
-        }
-        if binding.is_runtime_sized() {
-            all.push(table::PARTIALLY_BOUND);
-        }
-        if binding.kind() == DescriptorKind::Mutable {
-            all.push(table::MUTABLE_DESCRIPTORS);
-        }
-        let is_structure = binding.kind() == DescriptorKind::AccelerationStructure;
-        if is_structure && !declares("SPV_NV_ray_tracing") {
-            all.push(table::ACCELERATION_STRUCTURE);
-        }
-    }
-    if shader.outputs().iter().any(|output| output.blend_index() > 0) {
-        all.push(table::DUAL_SOURCE_BLEND);
+fn of_capability(capability: u32, module: &Module) -> Option<&'static [Requirement]> {
+    let mut vendors = declarations::VENDOR_CAPABILITIES.iter();
+    match vendors.find(|row| row.0 == capability && module.extensions.contains(&row.1)) {
+        Some(row) => Some(row.2),
+        None => declarations::CAPABILITIES.iter().find(|row| row.0 == capability).map(|row| row.1),
     }
 }
 
@@ -225,6 +217,10 @@ impl fmt::Display for Requirement {
             Self::Property(name) => f.write_str(name),
             Self::UnknownCapability(number) => write!(f, "unknown SPIR-V capability {number}"),
             Self::UnknownExtension(name) => write!(f, "unknown SPIR-V extension {name}"),
+            Self::Conditional { when, then } => write!(f, "{then} if {when} is turned on"),
+            Self::ExtensionStage(extension, stage) => {
+                write!(f, "{extension} in the {stage:?} stage")
+            }
         }
     }
 }
@@ -233,42 +229,5 @@ impl fmt::Display for DeviceExtension {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())?;
         self.core.map_or(Ok(()), |minor| write!(f, " or Vulkan 1.{minor}"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use alloc::string::{String, ToString};
-
-    use super::*;
-    use crate::shader::{Info, Words, info, shader};
-
-    fn needs(info: &'static Info) -> Vec<String> {
-        static SPIRV_1_0: &Words = &Words::from_le(b"\x03\x02\x23\x07\x00\x00\x01\x00");
-        shader(SPIRV_1_0, info).requirements().iter().map(ToString::to_string).collect()
-    }
-
-    #[test]
-    fn what_is_unknown_is_reported() {
-        static NEW: Info =
-            info("a", Stage::Compute).capabilities(&[1, 39, 9999]).extensions(&["SPV_NEW"]);
-        let expected = [
-            "shaderInt8 (VK_KHR_shader_float16_int8 or Vulkan 1.2)",
-            "unknown SPIR-V capability 9999",
-            "unknown SPIR-V extension SPV_NEW",
-        ];
-        assert_eq!(needs(&NEW), expected);
-    }
-
-    #[test]
-    fn the_extension_tells_which_vendor_is_meant() {
-        const BARYCENTRIC: Info = info("a", Stage::Fragment).capabilities(&[5284]);
-        static NV: Info = BARYCENTRIC.extensions(&["SPV_NV_fragment_shader_barycentric"]);
-        static KHR: Info = BARYCENTRIC.extensions(&["SPV_KHR_fragment_shader_barycentric"]);
-        assert_eq!(needs(&NV)[0], "fragmentShaderBarycentric (VK_NV_fragment_shader_barycentric)");
-        assert_eq!(
-            needs(&KHR)[0],
-            "fragmentShaderBarycentric (VK_KHR_fragment_shader_barycentric)"
-        );
     }
 }
