@@ -93,6 +93,8 @@ pub struct Binding {
     length: Option<Formula>,
     /// Stated by the program, and so put before `length`.
     stated_count: Option<u32>,
+    /// How many descriptors of a runtime-sized array the shader's code counts on.
+    reach: u32,
     array: bool,
     read: bool,
     write: bool,
@@ -108,6 +110,18 @@ pub struct Binding {
 }
 
 impl Binding {
+    /// One descriptor that no shader declares, for a layout that an engine owns.
+    pub const fn new(
+        name: &'static str,
+        (set, number): (u32, u32),
+        kind: DescriptorKind,
+        stages: Stages,
+    ) -> Self {
+        use DescriptorKind::{StorageBuffer, StorageImage, StorageTexelBuffer};
+        let is_storage = matches!(kind, StorageBuffer | StorageImage | StorageTexelBuffer);
+        binding(name, set, number, kind, stages).access(true, is_storage).build()
+    }
+
     /// The name of its variable in the shader, or else of its block.
     pub const fn name(&self) -> &'static str {
         self.name
@@ -147,7 +161,7 @@ impl Binding {
         })
     }
 
-    /// The stages that declare it.
+    /// The stages that declare it, or those of its shared set.
     pub const fn stages(&self) -> Stages {
         self.stages
     }
@@ -246,13 +260,20 @@ impl Binding {
     /// This array, with room for `capacity` descriptors.
     ///
     /// # Panics
-    /// If the shader fixes its length.
+    /// If the shader fixes its length, or reads an element past `capacity`.
     #[must_use]
     #[track_caller]
     pub const fn with_capacity(self, capacity: u32) -> Self {
         let is_open = self.is_runtime_sized() || self.is_specialized();
         assert!(is_open, "the shader fixes the length of this binding");
+        assert!(self.reach == 1 || capacity >= self.reach, "the shader reads past this capacity");
         Self { stated_count: Some(capacity), ..self }
+    }
+
+    /// This binding as an array of exactly `count` descriptors.
+    #[must_use]
+    pub const fn with_count(self, count: u32) -> Self {
+        Self { array: true, length: Some(Formula::Fixed(count)), stated_count: None, ..self }
     }
 
     /// This binding, with its sampler in the set's layout.
@@ -287,10 +308,16 @@ impl Binding {
     pub fn specialized(self, specialization: &impl Specialize) -> Option<Self> {
         match self.length {
             Some(length @ Formula::Specialized(..)) => {
-                Some(self.with_capacity(length.evaluate(specialization)?))
+                Some(self.with_capacity(length.evaluate(specialization, None)?))
             }
             _ => Some(self),
         }
+    }
+
+    /// The fewest descriptors that a layout must have for it.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn least_count(&self) -> u32 {
+        self.length.map_or(self.reach, Formula::default)
     }
 
     /// The one binding that serves both, if their kinds allow one.
@@ -323,6 +350,10 @@ impl Binding {
             length: if rank(other) > rank(self) { other.length } else { self.length },
             stated_count: (self.stated_count.or(other.stated_count))
                 .and(self.count().max(other.count())),
+            reach: match self.length.and(other.length) {
+                Some(_) => 1,
+                None => self.least_count().max(other.least_count()),
+            },
             array: self.array || other.array,
             read: self.read || other.read,
             write: self.write || other.write,
@@ -358,6 +389,7 @@ pub const fn binding(
         stages,
         length: Some(Formula::Fixed(1)),
         stated_count: None,
+        reach: 1,
         array: false,
         read: true,
         write: false,
@@ -388,6 +420,7 @@ impl BindingBuilder {
     setters! {
         array(length: Formula) it => (it.array, it.length) = (true, Some(length));
         runtime_array() it => (it.array, it.length) = (true, None);
+        reach(count: u32) it => it.reach = count;
         access(read: bool, write: bool) it => (it.read, it.write) = (read, write);
         size(size: u32) it => it.block_size = size;
         stride(stride: u32) it => it.element_stride = Some(stride);

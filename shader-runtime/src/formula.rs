@@ -1,6 +1,6 @@
 //! Numbers that specialization constants may change: array lengths and workgroup sizes.
 
-use crate::Specialize;
+use crate::{Shader, SpecConstant, Specialize};
 
 /// A number, and how to compute it from specialization constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,8 +52,13 @@ impl Formula {
         value
     }
 
-    /// Its value, unless that is unknown, undefined or not positive.
-    pub(crate) fn evaluate(self, specialization: &impl Specialize) -> Option<u32> {
+    /// Its value, unless that is unknown, undefined or not positive. `owner` is the shader that it
+    /// is from, if that is known.
+    pub(crate) fn evaluate(
+        self,
+        specialization: &impl Specialize,
+        owner: Option<&Shader>,
+    ) -> Option<u32> {
         let steps = match self {
             Self::Specialized(default, []) if specialization.is_default() => return Some(default),
             Self::Specialized(_, steps) => steps,
@@ -64,9 +69,7 @@ impl Formula {
         for (index, step) in steps.iter().enumerate() {
             *values.get_mut(index)? = match *step {
                 Step::Literal(value) => Some(value),
-                Step::Constant { id, default } => {
-                    Some(specialization.get(id).map_or(default, |value| value.bits() as u32))
-                }
+                Step::Constant { id, default } => constant(specialization, owner, id, default),
                 Step::Binary(operator, a, b) => {
                     values[a].zip(values[b]).and_then(|(a, b)| operator.apply(a, b))
                 }
@@ -77,6 +80,18 @@ impl Formula {
         }
         values[steps.len().checked_sub(1)?].filter(|value| value.cast_signed() > 0)
     }
+}
+
+/// `None` if stages give `id` several meanings and values, and nothing tells which is meant.
+fn constant(all: &impl Specialize, owner: Option<&Shader>, id: u32, default: u32) -> Option<u32> {
+    let is_meant = |it: &SpecConstant| match owner {
+        Some(shader) => it.is_for(shader, all),
+        None => !it.shares_id(all) || it.default().bits() == default.into(),
+    };
+    let values = all.values().filter(|(it, _)| it.id() == id && is_meant(it));
+    let mut values = values.map(|(_, value)| value.bits() as u32);
+    let first = values.next().unwrap_or(default);
+    values.all(|other| other == first).then_some(first)
 }
 
 impl Operator {

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::{Binding, Shader, Stage, Stages};
+use crate::{Binding, Stages};
 
 /// The bytes of push constants that some stages read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +33,10 @@ impl PushConstantRange {
 pub trait PushConstants: Pod {
     /// Where that range starts.
     const OFFSET: u32;
+
+    /// What tells a generated struct from others, and the stages of the shaders that declare it.
+    #[doc(hidden)]
+    const ORIGIN: Option<(u64, Stages)> = None;
 }
 
 /// The bindings of one descriptor set.
@@ -66,18 +70,27 @@ impl<'a> SetLayout<'a> {
 
 /// The descriptor sets and push constants of a pipeline.
 ///
-/// It comes from a generated pipeline, from [`Shader::layout`], or from an `OwnedLayout`.
+/// It comes from a generated pipeline, from [`Shader::layout`](crate::Shader::layout), or from an `OwnedLayout`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layout<'a> {
     bindings: &'a [Binding],
     ranges: &'a [PushConstantRange],
     /// Whether its push constants are read by WGSL, which takes them from a uniform buffer.
     pub(crate) pushes_to_wgsl: bool,
+    /// The sorted ids of the only generated structs that may be pushed. `None` allows any that fits.
+    pub(crate) pushed: Option<&'a [u64]>,
+}
+
+/// The layout of a pipeline that has this set alone, and empty ones before it.
+impl<'a> From<SetLayout<'a>> for Layout<'a> {
+    fn from(set: SetLayout<'a>) -> Self {
+        layout(set.bindings, &[])
+    }
 }
 
 #[doc(hidden)]
 pub const fn layout<'a>(bindings: &'a [Binding], ranges: &'a [PushConstantRange]) -> Layout<'a> {
-    Layout { bindings, ranges, pushes_to_wgsl: false }
+    Layout { bindings, ranges, pushes_to_wgsl: false, pushed: None }
 }
 
 /// As [`layout`], for shaders whose WGSL has push constants.
@@ -86,10 +99,22 @@ pub const fn wgsl_layout<'a>(
     bindings: &'a [Binding],
     ranges: &'a [PushConstantRange],
 ) -> Layout<'a> {
-    Layout { bindings, ranges, pushes_to_wgsl: true }
+    Layout { bindings, ranges, pushes_to_wgsl: true, pushed: None }
 }
 
 impl<'a> Layout<'a> {
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn __only_pushing(self, ids: &'a [u64]) -> Self {
+        Self { pushed: Some(ids), ..self }
+    }
+
+    /// Whether `P` is a generated struct, and not one of those that this layout is limited to.
+    #[cfg(any(feature = "ash-038", feature = "wgpu-30-wgsl", feature = "wgpu-31-wgsl"))]
+    pub(crate) fn refuses<P: PushConstants>(&self) -> bool {
+        P::ORIGIN.zip(self.pushed).is_some_and(|((id, _), own)| !own.contains(&id))
+    }
+
     /// The bindings of all sets, by set and number.
     pub const fn bindings(&self) -> &'a [Binding] {
         self.bindings
@@ -147,45 +172,6 @@ impl<'a> Layout<'a> {
             Some(push_range(stages, start, next - start))
         });
         pieces.filter(|piece| !piece.stages.is_empty())
-    }
-}
-
-/// Shaders that were checked against each other at build time, and their merged layout.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pipeline {
-    name: &'static str,
-    stages: &'static [Shader],
-    layout: Layout<'static>,
-}
-
-#[doc(hidden)]
-pub const fn pipeline(
-    name: &'static str,
-    stages: &'static [Shader],
-    layout: Layout<'static>,
-) -> Pipeline {
-    Pipeline { name, stages, layout }
-}
-
-impl Pipeline {
-    /// Its name in the settings.
-    pub const fn name(&self) -> &'static str {
-        self.name
-    }
-
-    /// Its shaders, in the order of the settings.
-    pub const fn stages(&self) -> &'static [Shader] {
-        self.stages
-    }
-
-    /// Its first shader of the stage `stage`.
-    pub fn stage(&self, stage: Stage) -> Option<Shader> {
-        self.stages.iter().copied().find(|shader| shader.stage() == stage)
-    }
-
-    /// The layout that serves all its shaders.
-    pub const fn layout(&self) -> Layout<'static> {
-        self.layout
     }
 }
 

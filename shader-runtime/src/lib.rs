@@ -33,13 +33,19 @@ pub mod arrays;
 pub mod ash_038;
 mod binding;
 mod format;
+mod forms;
 mod formula;
 mod interop;
 mod layout;
+#[cfg(feature = "alloc")]
+mod layout_check;
+#[cfg(feature = "alloc")]
+mod layout_error;
 mod memory;
 #[cfg(feature = "alloc")]
 mod merge;
 mod message;
+mod pipeline;
 mod pod_struct;
 mod recipe;
 #[cfg(feature = "alloc")]
@@ -64,7 +70,9 @@ pub use bytemuck;
 
 pub use binding::{Binding, DescriptorKind, Dimension, Image};
 pub use format::{Format, Scalar};
-pub use layout::{Layout, Pipeline, PushConstantRange, PushConstants, SetLayout};
+pub use layout::{Layout, PushConstantRange, PushConstants, SetLayout};
+#[cfg(feature = "alloc")]
+pub use layout_error::LayoutError;
 #[cfg(feature = "alloc")]
 pub use memory::view::boxed;
 pub use memory::{
@@ -75,7 +83,8 @@ pub use memory::{
     view::{RuntimeArray, ViewError, view, view_mut},
 };
 #[cfg(feature = "alloc")]
-pub use merge::{LayoutError, OwnedLayout};
+pub use merge::OwnedLayout;
+pub use pipeline::Pipeline;
 #[cfg(feature = "alloc")]
 pub use requirements::{DeviceExtension, DeviceFeature, Requirement};
 pub use set::{DescriptorSet, Resources, Untyped, Visitor};
@@ -115,11 +124,13 @@ pub mod __private {
 
     pub use crate::arrays::*;
     pub use crate::binding::{BindingBuilder, binding};
+    pub use crate::forms::{Plain, Shape, convert, from_plain, to_plain};
     pub use crate::formula::{Formula, Operator, Step};
     #[cfg(feature = "serde")]
     pub use crate::interop::serde::{Each, Whole};
-    pub use crate::layout::{layout, pipeline, push_range, set, wgsl_layout};
+    pub use crate::layout::{layout, push_range, set, wgsl_layout};
     pub use crate::memory::{padded::Padding, zeroed};
+    pub use crate::pipeline::pipeline;
     pub use crate::pod_struct::{Field, checked, debug, equal, field, padding};
     pub use crate::recipe::Recipe;
     pub use crate::shader::{Info, Tagged, Words, info, shader};
@@ -129,5 +140,7 @@ pub mod __private {
     };
     pub use crate::variable::{variable, variable_part};
     pub use crate::vertex::mapping::Mapping;
-    pub use crate::{__pod_struct as pod_struct, __recipe as recipe, *};
+    pub use crate::{
+        __plain_struct as plain_struct, __pod_struct as pod_struct, __recipe as recipe, *,
+    };
 }

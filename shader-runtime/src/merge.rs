@@ -2,10 +2,11 @@
 
 use alloc::vec::Vec;
 use core::borrow::Borrow;
-use core::fmt;
 
 use crate::layout::{layout, push_range};
-use crate::{Binding, DescriptorKind, Layout, PushConstantRange, Shader, Specialize};
+use crate::{
+    Binding, Layout, LayoutError, PushConstantRange, SetLayout, Shader, Specialize, Stages,
+};
 
 /// A [`Layout`] that was merged or changed at run time.
 ///
@@ -22,36 +23,7 @@ pub struct OwnedLayout {
     bindings: Vec<Binding>,
     ranges: Vec<PushConstantRange>,
     pushes_to_wgsl: bool,
-}
-
-/// Why a layout cannot be merged or changed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LayoutError {
-    /// Two shaders put on one binding what no one descriptor can hold.
-    #[non_exhaustive]
-    Conflict {
-        /// The number of the set.
-        set: u32,
-        /// The number of the binding.
-        binding: u32,
-        /// The names of the shaders.
-        shaders: [&'static str; 2],
-        /// What each of them has there.
-        kinds: [DescriptorKind; 2],
-    },
-    /// The layout has no binding with the numbers and kind of the one given.
-    #[non_exhaustive]
-    NotInLayout {
-        /// The binding's name.
-        binding: &'static str,
-    },
-    /// The specialization constants give a binding no usable count.
-    #[non_exhaustive]
-    Count {
-        /// The binding's name.
-        binding: &'static str,
-    },
+    pushed: Option<Vec<u64>>,
 }
 
 impl OwnedLayout {
@@ -66,6 +38,8 @@ impl OwnedLayout {
         let mut bindings: Vec<(Binding, &'static str)> = Vec::new();
         let mut per_stage: Vec<PushConstantRange> = Vec::new();
         let mut pushes_to_wgsl = false;
+        let mut shared: Option<PushConstantRange> = None;
+        let (mut pushed, mut has_unknown_struct) = (None::<Vec<u64>>, false);
         for shader in shaders {
             let shader: &Shader = shader.borrow();
             pushes_to_wgsl |= shader.layout().pushes_to_wgsl;
@@ -83,13 +57,16 @@ impl OwnedLayout {
                     }
                 }
             }
+            if let Some(range) = shader.shared_push_range() {
+                shared = Some(shared.map_or(range, |known| united(known, range)));
+            }
+            match shader.layout().pushed {
+                Some(ids) => pushed.get_or_insert_default().extend(ids),
+                None => has_unknown_struct |= shader.push_constant_range().is_some(),
+            }
             let Some(range) = shader.push_constant_range() else { continue };
             match per_stage.iter_mut().find(|known| known.stages == range.stages) {
-                Some(known) => {
-                    let offset = known.offset.min(range.offset);
-                    *known =
-                        push_range(range.stages, offset, known.end().max(range.end()) - offset);
-                }
+                Some(known) => *known = united(*known, range),
                 None => per_stage.push(range),
             }
         }
@@ -101,8 +78,54 @@ impl OwnedLayout {
             }
             same
         });
+        let ranges = match shared {
+            Some(shared) => alloc::vec![per_stage.into_iter().fold(shared, united)],
+            None => per_stage,
+        };
+        pushed.take_if(|_| has_unknown_struct);
+        if let Some(ids) = &mut pushed {
+            ids.sort_unstable();
+            ids.dedup();
+        }
         let bindings = bindings.into_iter().map(|(binding, _)| binding).collect();
-        Ok(Self { bindings, ranges: per_stage, pushes_to_wgsl })
+        Ok(Self { bindings, ranges, pushes_to_wgsl, pushed })
+    }
+
+    /// Adds a binding: one of another shader, or one from [`Binding::new`].
+    ///
+    /// # Errors
+    /// [`LayoutError::Taken`].
+    pub fn add(&mut self, binding: Binding) -> Result<&mut Self, LayoutError> {
+        match self.bindings.binary_search_by_key(&place(&binding), place) {
+            Ok(index) => {
+                Err(LayoutError::Taken { binding: binding.name(), by: self.bindings[index].name() })
+            }
+            Err(index) => {
+                self.bindings.insert(index, binding);
+                Ok(self)
+            }
+        }
+    }
+
+    /// Puts `set` in the place of the set with its number. [`Layout::check`] says if that serves.
+    pub fn replace_set(&mut self, set: SetLayout<'_>) -> &mut Self {
+        self.bindings.retain(|binding| binding.set() != set.number());
+        self.bindings.extend(set.bindings());
+        self.bindings.sort_by_key(place);
+        self
+    }
+
+    /// Replaces all push-constant ranges with one of `size` bytes, into which any struct that fits
+    /// can be pushed. A size of 0 leaves none.
+    ///
+    /// # Panics
+    /// If `size` is no multiple of 4.
+    #[track_caller]
+    pub fn set_push_range(&mut self, stages: Stages, size: u32) -> &mut Self {
+        assert!(size.is_multiple_of(4), "the size of a push-constant range is a multiple of 4");
+        self.ranges = Vec::from_iter((size > 0).then_some(push_range(stages, 0, size)));
+        self.pushed = None;
+        self
     }
 
     /// Applies `change`, such as [`Binding::with_dynamic_offset`], to the layout's own `binding`.
@@ -140,8 +163,15 @@ impl OwnedLayout {
     pub fn layout(&self) -> Layout<'_> {
         let mut layout = layout(&self.bindings, &self.ranges);
         layout.pushes_to_wgsl = self.pushes_to_wgsl;
+        layout.pushed = self.pushed.as_deref();
         layout
     }
+}
+
+/// The range that has the bytes and the stages of both.
+fn united(a: PushConstantRange, b: PushConstantRange) -> PushConstantRange {
+    let offset = a.offset.min(b.offset);
+    push_range(a.stages | b.stages, offset, a.end().max(b.end()) - offset)
 }
 
 fn place(binding: &Binding) -> (u32, u32) {
@@ -154,6 +184,7 @@ impl From<Layout<'_>> for OwnedLayout {
             bindings: layout.bindings().into(),
             ranges: layout.push_constant_ranges().into(),
             pushes_to_wgsl: layout.pushes_to_wgsl,
+            pushed: layout.pushed.map(Vec::from),
         }
     }
 }
@@ -163,23 +194,3 @@ impl<'a> From<&'a OwnedLayout> for Layout<'a> {
         owned.layout()
     }
 }
-
-impl fmt::Display for LayoutError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Conflict { set, binding, shaders, kinds } => write!(
-                f,
-                "set {set}, binding {binding} is {:?} in {} but {:?} in {}",
-                kinds[0], shaders[0], kinds[1], shaders[1]
-            ),
-            Self::NotInLayout { binding } => {
-                write!(f, "the layout has no binding like `{binding}`")
-            }
-            Self::Count { binding } => {
-                write!(f, "these specialization constants give `{binding}` no usable count")
-            }
-        }
-    }
-}
-
-impl core::error::Error for LayoutError {}

@@ -104,7 +104,7 @@ impl Shader {
         self.info.entry_point
     }
 
-    /// Every binding that it declares, used or not, by set and number.
+    /// Every binding that it declares, used or not, and all of its shared sets, by set and number.
     pub const fn bindings(&self) -> &'static [Binding] {
         self.info.bindings
     }
@@ -116,9 +116,26 @@ impl Shader {
 
     /// The layout of a pipeline that has no other stage.
     pub const fn layout(&self) -> Layout<'static> {
-        let mut layout = layout(self.info.bindings, self.info.push.as_slice());
+        let range =
+            if self.info.shared_push.is_some() { &self.info.shared_push } else { &self.info.push };
+        let mut layout = layout(self.info.bindings, range.as_slice());
         layout.pushes_to_wgsl = self.info.push.is_some() && self.wgsl().is_some();
+        layout.pushed = self.info.pushed;
         layout
+    }
+
+    /// Those of its bindings that its code mentions.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn used_bindings(&self) -> impl Iterator<Item = &'static Binding> + use<> {
+        let unused = self.info.unused;
+        let all = self.info.bindings.iter().enumerate();
+        all.filter(move |(index, _)| !unused.contains(index)).map(|(_, binding)| binding)
+    }
+
+    /// The range that the `push-range` setting gives its layout.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn shared_push_range(&self) -> Option<PushConstantRange> {
+        self.info.shared_push
     }
 
     /// Its specialization constants, by id.
@@ -164,7 +181,7 @@ impl Shader {
     /// `None` for a stage without workgroups, and if a side comes out as zero, as undefined, or
     /// from arithmetic on anything but 32-bit integers.
     pub fn specialized_workgroup_size(&self, specialization: &impl Specialize) -> Option<[u32; 3]> {
-        let [x, y, z] = self.info.workgroup?.map(|side| side.evaluate(specialization));
+        let [x, y, z] = self.info.workgroup?.map(|side| side.evaluate(specialization, Some(self)));
         Some([x?, y?, z?])
     }
 
@@ -289,7 +306,11 @@ pub struct Info {
     stage: Stage,
     entry_point: &'static CStr,
     bindings: &'static [Binding],
+    /// Indices into `bindings`.
+    unused: &'static [usize],
     push: Option<PushConstantRange>,
+    shared_push: Option<PushConstantRange>,
+    pushed: Option<&'static [u64]>,
     constants: &'static [SpecConstant],
     workgroup: Option<[Formula; 3]>,
     inputs: &'static [Variable],
@@ -311,7 +332,10 @@ pub const fn info(name: &'static str, stage: Stage) -> Info {
         stage,
         entry_point: c"main",
         bindings: &[],
+        unused: &[],
         push: None,
+        shared_push: None,
+        pushed: None,
         constants: &[],
         workgroup: None,
         inputs: &[],
@@ -339,6 +363,7 @@ impl Info {
         variant: &'static str,
         entry_point: &'static CStr,
         bindings: &'static [Binding],
+        unused: &'static [usize],
         constants: &'static [SpecConstant],
         inputs: &'static [Variable],
         outputs: &'static [Variable],
@@ -350,6 +375,14 @@ impl Info {
 
     pub const fn push(self, offset: u32, size: u32) -> Self {
         Self { push: Some(push_range(self.stage.mask(), offset, size)), ..self }
+    }
+
+    pub const fn shared_push(self, range: PushConstantRange) -> Self {
+        Self { shared_push: Some(range), ..self }
+    }
+
+    pub const fn only_pushing(self, ids: &'static [u64]) -> Self {
+        Self { pushed: Some(ids), ..self }
     }
 
     pub const fn workgroup(self, [x, y, z]: [u32; 3]) -> Self {

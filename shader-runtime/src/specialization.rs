@@ -1,6 +1,6 @@
 //! Specialization constants.
 
-use crate::F16;
+use crate::{F16, Shader};
 
 /// The value of a specialization constant.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,6 +117,20 @@ impl SpecConstant {
         self.default
     }
 
+    /// Whether two stages of a pipeline mean different constants by its id.
+    pub(crate) fn shares_id<S: Specialize>(&self, _: &S) -> bool {
+        S::CONSTANTS.iter().filter(|other| other.id == self.id).count() > 1
+    }
+
+    /// Whether `shader` is to get this one of `all`, and not another with its id.
+    pub(crate) fn is_for(&self, shader: &Shader, all: &impl Specialize) -> bool {
+        !self.shares_id(all) || self.is_declared_by(shader)
+    }
+
+    pub(crate) fn is_declared_by(&self, shader: &Shader) -> bool {
+        shader.spec_constants().iter().any(|own| Self { offset: self.offset, ..*own } == *self)
+    }
+
     fn bytes(&self) -> core::ops::Range<usize> {
         self.offset as usize..self.offset as usize + self.size()
     }
@@ -132,11 +146,14 @@ impl PartialEq for SpecConstant {
     }
 }
 
-/// Values for a shader's specialization constants: a generated `Specialization`, or `()` for none.
+/// Values for the specialization constants of a shader or a pipeline: a generated `Specialization`,
+/// or `()` for none.
 ///
 /// Do not implement it yourself: it may gain required items in any release.
 pub trait Specialize {
     /// The constants by id, which are also the map entries for [`Self::data`].
+    ///
+    /// A pipeline's has an id twice if two stages mean different constants by it.
     const CONSTANTS: &'static [SpecConstant];
 
     /// An array of bytes.

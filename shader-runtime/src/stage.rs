@@ -58,6 +58,9 @@ impl Stages {
     /// No stage.
     pub const NONE: Self = Self(0);
 
+    /// Every stage that a device has, as in `VK_SHADER_STAGE_ALL`.
+    pub const ALL: Self = Self(0x7FFF_FFFF);
+
     /// The mask with Vulkan's bits `raw`.
     pub const fn from_raw(raw: u32) -> Self {
         Self(raw)
@@ -112,6 +115,9 @@ impl ops::BitOrAssign for Stages {
 
 impl fmt::Debug for Stages {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Self::ALL {
+            return f.write_str("ALL");
+        }
         let known = self.iter().fold(0, |bits, stage| bits | stage as u32);
         let mut set = f.debug_set();
         set.entries(self.iter());

@@ -97,6 +97,24 @@ pub enum Error {
         /// The stage.
         stage: Stage,
     },
+    /// No shader has one of the specialization constants given.
+    #[non_exhaustive]
+    NoSuchConstant {
+        /// The constant's name.
+        constant: &'static str,
+    },
+    /// A set was allocated for a layout that differs from this one.
+    #[non_exhaustive]
+    OtherLayout {
+        /// The number of the set.
+        set: u32,
+    },
+    /// A struct is the push constants of shaders that the layout is not for.
+    #[non_exhaustive]
+    OtherPushConstants {
+        /// The struct's name in Rust.
+        type_name: &'static str,
+    },
 }
 
 impl From<vk::Result> for Error {
@@ -153,6 +171,18 @@ impl fmt::Display for Error {
             }
             Self::Specialization { stage } => {
                 write!(f, "no {stage:?} shader here has these specialization constants")
+            }
+            Self::NoSuchConstant { constant } => {
+                write!(f, "no shader here has the specialization constant `{constant}`")
+            }
+            Self::OtherLayout { set } => write!(
+                f,
+                "this set was allocated for another layout, whose set {set} differs in its \
+                 bindings, stages or flags: to bind one set in several pipelines, list it under \
+                 `sets` in the settings"
+            ),
+            Self::OtherPushConstants { type_name } => {
+                write!(f, "`{type_name}` is the push constants of another pipeline's shaders")
             }
         }
     }

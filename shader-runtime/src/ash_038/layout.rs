@@ -2,32 +2,14 @@
 
 use alloc::vec::Vec;
 
-use ash::vk;
+use ash::vk::{self, Handle};
 
 use super::set_layout::{count, descriptor_type, find};
 use super::writes::is_immutable_sampler;
-use super::{Ash, DescriptorWrites, Error, LayoutOptions, SetLayoutInfo, pool_sizes};
+use super::{AllocatedSet, Ash, DescriptorWrites, Error, LayoutOptions, SetLayoutInfo, pool_sizes};
 use crate::{
-    Binding, DescriptorKind, DescriptorSet, Layout, OwnedLayout, PushConstants, SetLayout,
+    Binding, DescriptorKind, DescriptorSet, Layout, OwnedLayout, PushConstants, SetLayout, Stages,
 };
-
-/// A descriptor set that knows where it is bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct AllocatedSet {
-    /// The set.
-    pub handle: vk::DescriptorSet,
-    /// Its number in the layout.
-    pub number: u32,
-}
-
-impl AllocatedSet {
-    /// A set that you allocated yourself, from the entry `number` of
-    /// [`PipelineLayout::set_layouts`].
-    pub const fn new(handle: vk::DescriptorSet, number: u32) -> Self {
-        Self { handle, number }
-    }
-}
 
 /// A `VkPipelineLayout` with its set layouts. Like any ash handle, it must be
 /// [destroyed](Self::destroy).
@@ -40,6 +22,10 @@ impl AllocatedSet {
 pub struct PipelineLayout {
     handle: vk::PipelineLayout,
     set_layouts: Vec<vk::DescriptorSetLayout>,
+    /// Those of `set_layouts` that are ours to destroy.
+    owned: Vec<vk::DescriptorSetLayout>,
+    /// One for each of `set_layouts`.
+    identities: Vec<u64>,
     layout: OwnedLayout,
     options: LayoutOptions,
 }
@@ -63,8 +49,7 @@ impl PipelineLayout {
     /// As [`Self::new`], with immutable samplers and flags.
     ///
     /// # Errors
-    /// Those of [`SetLayoutInfo::new`], [`Error::Vulkan`], and [`Error::NotInLayout`] or
-    /// [`Error::NoSuchSet`] for a stray option. Nothing is left to destroy.
+    /// Those of [`SetLayoutInfo::new`], and [`Error::Vulkan`]. Nothing is left to destroy.
     ///
     /// # Safety
     /// As for [`Self::new`]. The samplers are `device`'s, and it allows the flags.
@@ -73,14 +58,37 @@ impl PipelineLayout {
         layout: impl Into<Layout<'a>>,
         options: &LayoutOptions,
     ) -> Result<Self, Error> {
+        // SAFETY: there is no existing set layout, and the caller vouches for the rest.
+        unsafe { Self::with_set_layouts(device, layout, &[], options) }
+    }
+
+    /// As [`Self::with_options`], but the first sets have the layouts `existing`, which stay yours to
+    /// destroy. Those of the other sets are created, as are those for which it has a null handle.
+    ///
+    /// # Errors
+    /// As for [`Self::with_options`], and [`Error::NoSuchSet`] if `layout` has fewer sets.
+    ///
+    /// # Safety
+    /// As for [`Self::with_options`]. Each of `existing` is `device`'s, is what `layout` and
+    /// `options` describe for its set, and is not destroyed while sets are allocated through this.
+    pub unsafe fn with_set_layouts<'a>(
+        device: &ash::Device,
+        layout: impl Into<Layout<'a>>,
+        existing: &[vk::DescriptorSetLayout],
+        options: &LayoutOptions,
+    ) -> Result<Self, Error> {
         let layout: Layout<'_> = layout.into();
-        options.check(layout)?;
+        if existing.len() > layout.set_count() as usize {
+            return Err(Error::NoSuchSet { set: layout.set_count() });
+        }
         let sets = layout.sets().map(|set| SetLayoutInfo::new(set, options));
         let sets = sets.collect::<Result<Vec<_>, _>>()?;
         let ranges: Vec<_> = layout.push_constant_ranges().iter().map(|&it| it.into()).collect();
         let mut created = Self {
             handle: vk::PipelineLayout::null(),
-            set_layouts: Vec::new(),
+            set_layouts: existing.into(),
+            owned: Vec::new(),
+            identities: sets.iter().map(SetLayoutInfo::identity).collect(),
             layout: layout.into(),
             options: options.clone(),
         };
@@ -90,8 +98,12 @@ impl PipelineLayout {
         }
         // SAFETY: the descriptions are whole, and the caller vouches for the rest.
         let mut create = || unsafe {
-            for set in &sets {
-                created.set_layouts.push(device.create_descriptor_set_layout(&set.info(), None)?);
+            created.set_layouts.resize(sets.len(), vk::DescriptorSetLayout::null());
+            for (set, handle) in sets.iter().zip(&mut created.set_layouts) {
+                if handle.is_null() {
+                    *handle = device.create_descriptor_set_layout(&set.info(), None)?;
+                    created.owned.push(*handle);
+                }
             }
             let info = vk::PipelineLayoutCreateInfo::default()
                 .set_layouts(&created.set_layouts)
@@ -249,7 +261,7 @@ impl PipelineLayout {
     /// Binds `set`, with an offset for each of its dynamic descriptors in the order of its fields.
     ///
     /// # Errors
-    /// [`Error::DynamicOffsets`] and [`Error::NoSuchSet`].
+    /// [`Error::OtherLayout`], [`Error::DynamicOffsets`] and [`Error::NoSuchSet`].
     ///
     /// # Safety
     /// See [the type](Self#safety): `vkCmdBindDescriptorSets`.
@@ -262,6 +274,9 @@ impl PipelineLayout {
         offsets: &[u32],
     ) -> Result<(), Error> {
         let dynamic = self.set(set.number)?.bindings().iter().filter(|it| it.is_dynamic());
+        if set.layout.is_some_and(|identity| identity != self.identities[set.number as usize]) {
+            return Err(Error::OtherLayout { set: set.number });
+        }
         let expected = dynamic.filter_map(Binding::count).map(|count| count as usize).sum();
         if offsets.len() != expected {
             return Err(Error::DynamicOffsets { expected, found: offsets.len() });
@@ -277,7 +292,7 @@ impl PipelineLayout {
     /// Pushes `constants`, in as many calls as overlapping ranges take.
     ///
     /// # Errors
-    /// [`Error::PushConstants`].
+    /// [`Error::PushConstants`] and [`Error::OtherPushConstants`].
     ///
     /// # Safety
     /// See [the type](Self#safety): `vkCmdPushConstants`.
@@ -292,6 +307,10 @@ impl PipelineLayout {
         if calls().map(|call| call.size as usize).sum::<usize>() != bytes.len() {
             return Err(Error::PushConstants { type_name: core::any::type_name::<P>() });
         }
+        let reaches = |stages: Stages| calls().any(|call| call.stages.intersects(stages));
+        if self.layout().refuses::<P>() || P::ORIGIN.is_some_and(|(_, stages)| !reaches(stages)) {
+            return Err(Error::OtherPushConstants { type_name: core::any::type_name::<P>() });
+        }
         for call in calls() {
             let part = &bytes[(call.offset - P::OFFSET) as usize..][..call.size as usize];
             let stages = call.stages.into();
@@ -301,7 +320,7 @@ impl PipelineLayout {
         Ok(())
     }
 
-    /// Destroys the pipeline layout and the set layouts.
+    /// Destroys the pipeline layout, and the set layouts that it created.
     ///
     /// # Safety
     /// See [the type](Self#safety). Nothing uses them any more, and this is not called twice.
@@ -309,7 +328,7 @@ impl PipelineLayout {
         // SAFETY: the handles are ours, and the caller vouches that they are idle.
         unsafe {
             device.destroy_pipeline_layout(self.handle, None);
-            for &set_layout in &self.set_layouts {
+            for &set_layout in &self.owned {
                 device.destroy_descriptor_set_layout(set_layout, None);
             }
         }
@@ -343,6 +362,7 @@ impl PipelineLayout {
         }
         // SAFETY: the caller vouches for the handles.
         let handles = unsafe { device.allocate_descriptor_sets(&info) }?;
-        Ok(AllocatedSet::new(handles[0], set.number()))
+        let layout = Some(self.identities[set.number() as usize]);
+        Ok(AllocatedSet { handle: handles[0], number: set.number(), layout })
     }
 }

@@ -11,6 +11,7 @@
 //! Where there is a choice, the first creates Vulkan objects, without allocation callbacks, and
 //! the others only describe them. Every `vk` structure returned borrows what it points to.
 
+mod allocated_set;
 mod device;
 mod error;
 mod layout;
@@ -25,9 +26,10 @@ mod writes;
 
 use ash::vk;
 
+pub use allocated_set::AllocatedSet;
 pub use device::DeviceFeatures;
 pub use error::Error;
-pub use layout::{AllocatedSet, PipelineLayout};
+pub use layout::PipelineLayout;
 pub use resources::{
     Ash, Buffer, CombinedImageSampler, InputAttachment, SampledImage, StorageImage,
 };

@@ -5,11 +5,14 @@ use alloc::vec::Vec;
 use ash::vk;
 
 use super::Error;
-use crate::{Binding, DescriptorKind, Layout, SetLayout};
+use crate::{Binding, DescriptorKind, SetLayout};
 
 /// What only Vulkan knows of a layout: sampler handles and flags.
 ///
-/// Dynamic offsets, capacities and specialized counts belong to the [`Layout`] itself.
+/// Dynamic offsets, capacities and specialized counts belong to the [`Layout`](crate::Layout) itself.
+///
+/// One value can serve many pipelines. An option holds wherever a layout has a binding of the same
+/// set, number and kind, and is passed over elsewhere.
 #[derive(Clone, Debug, Default)]
 pub struct LayoutOptions {
     samplers: Vec<(Binding, Vec<vk::Sampler>)>,
@@ -47,18 +50,6 @@ impl LayoutOptions {
         self
     }
 
-    /// Checks that no option is for something that `layout` lacks.
-    pub(super) fn check(&self, layout: Layout<'_>) -> Result<(), Error> {
-        let flagged = self.binding_flags.iter().map(|it| &it.0);
-        for binding in self.samplers.iter().map(|it| &it.0).chain(flagged) {
-            find(layout.set(binding.set()), binding)?;
-        }
-        match self.set_flags.iter().find(|it| it.0 >= layout.set_count()) {
-            Some(&(number, _)) => Err(Error::NoSuchSet { set: number }),
-            None => Ok(()),
-        }
-    }
-
     pub(super) fn samplers_of(&self, binding: &Binding) -> Option<&[vk::Sampler]> {
         last_for(&self.samplers, binding).map(Vec::as_slice)
     }
@@ -74,7 +65,9 @@ impl LayoutOptions {
 
 fn last_for<'a, T>(options: &'a [(Binding, T)], binding: &Binding) -> Option<&'a T> {
     let place = |binding: &Binding| (binding.set(), binding.binding());
-    options.iter().rfind(|it| place(&it.0) == place(binding)).map(|it| &it.1)
+    let fits =
+        |named: &Binding| place(named) == place(binding) && named.merged_with(*binding).is_some();
+    options.iter().rfind(|it| fits(&it.0)).map(|it| &it.1)
 }
 
 /// The binding of `set` that serves `wanted`.
@@ -113,8 +106,8 @@ pub struct SetLayoutInfo {
     /// These point into the heap memory of the last four fields, which never changes.
     bindings: Vec<vk::DescriptorSetLayoutBinding<'static>>,
     flags_info: Option<vk::DescriptorSetLayoutBindingFlagsCreateInfo<'static>>,
-    _samplers: Vec<Vec<vk::Sampler>>,
-    _binding_flags: Vec<vk::DescriptorBindingFlags>,
+    samplers: Vec<Vec<vk::Sampler>>,
+    binding_flags: Vec<vk::DescriptorBindingFlags>,
     _type_lists: Vec<vk::MutableDescriptorTypeListEXT<'static>>,
     /// One if a binding is mutable, which brings `flags_info` too, and else none.
     _mutable_info: Vec<vk::MutableDescriptorTypeCreateInfoEXT<'static>>,
@@ -175,11 +168,29 @@ impl SetLayoutInfo {
             flags,
             bindings,
             flags_info,
-            _samplers: samplers,
-            _binding_flags: binding_flags,
+            samplers,
+            binding_flags,
             _type_lists: type_lists,
             _mutable_info: mutable_info,
         })
+    }
+
+    /// The same for layouts that Vulkan calls identically defined, and so compatible.
+    pub(super) fn identity(&self) -> u64 {
+        // FNV-1a, a word at a time: `core` has no hasher.
+        let mix =
+            |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x0100_0000_01b3).rotate_left(23);
+        let mut hash = mix(0xcbf2_9ce4_8422_2325, self.flags.as_raw().into());
+        for ((binding, samplers), flags) in
+            self.bindings.iter().zip(&self.samplers).zip(&self.binding_flags)
+        {
+            let (kind, stages) = (binding.descriptor_type.as_raw(), binding.stage_flags.as_raw());
+            let words = [binding.binding, kind.cast_unsigned(), binding.descriptor_count, stages];
+            hash = words.into_iter().chain([flags.as_raw()]).map(u64::from).fold(hash, mix);
+            // Samplers with two handles may be defined alike, so only their presence counts.
+            hash = mix(hash, samplers.is_empty().into());
+        }
+        hash
     }
 
     /// The description of each binding.

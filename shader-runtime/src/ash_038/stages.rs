@@ -34,14 +34,23 @@ pub struct SpecializationInfo {
 }
 
 impl SpecializationInfo {
-    /// Describes `values`.
+    /// Describes `values`, which are those of one shader.
     pub fn new<S: Specialize>(values: &S) -> Self {
+        Self::of(values, S::CONSTANTS.iter())
+    }
+
+    /// Describes the part of a pipeline's `values` that `shader` has.
+    pub fn for_shader<S: Specialize>(shader: &Shader, values: &S) -> Self {
+        Self::of(values, S::CONSTANTS.iter().filter(|it| it.is_declared_by(shader)))
+    }
+
+    fn of<'c>(values: &impl Specialize, constants: impl Iterator<Item = &'c SpecConstant>) -> Self {
         let entry = |constant: &SpecConstant| vk::SpecializationMapEntry {
             constant_id: constant.id(),
             offset: constant.offset(),
             size: constant.size(),
         };
-        let entries: Vec<_> = S::CONSTANTS.iter().map(entry).collect();
+        let entries: Vec<_> = constants.map(entry).collect();
         let data = values.data().as_ref().to_vec();
         let info = vk::SpecializationInfo {
             map_entry_count: entries.len() as u32,
@@ -125,6 +134,22 @@ impl<'d> ShaderModules<'d> {
             }
         }
         if taken { Ok(self) } else { Err(Error::Specialization { stage }) }
+    }
+
+    /// Gives each shader its part of a pipeline's `Specialization`.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchConstant`].
+    pub fn specialize_all<S: Specialize>(mut self, values: &S) -> Result<Self, Error> {
+        let is_stray =
+            |it: &&SpecConstant| !self.modules.iter().any(|own| it.is_declared_by(&own.shader));
+        if let Some(stray) = S::CONSTANTS.iter().find(is_stray) {
+            return Err(Error::NoSuchConstant { constant: stray.name() });
+        }
+        for module in &mut self.modules {
+            module.specialization = Some(SpecializationInfo::for_shader(&module.shader, values));
+        }
+        Ok(self)
     }
 
     /// The stages for a pipeline, in the order of the shaders.

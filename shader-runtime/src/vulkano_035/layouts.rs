@@ -6,7 +6,8 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use vulkano::descriptor_set::layout::{
-    DescriptorSetLayout, DescriptorSetLayoutBinding, DescriptorSetLayoutCreateInfo,
+    DescriptorBindingFlags, DescriptorSetLayout, DescriptorSetLayoutBinding,
+    DescriptorSetLayoutCreateInfo,
 };
 use vulkano::device::Device;
 use vulkano::image::sampler::Sampler;
@@ -18,6 +19,8 @@ use super::invalid;
 use crate::{Binding, Layout, SetLayout, Stages};
 
 /// Creates a pipeline layout and the layouts of its sets, the empty ones in between included.
+///
+/// A runtime-sized array may be partly filled if the device has `descriptor_binding_partially_bound`.
 ///
 /// # Errors
 /// Those of [`set_layout_info`] and vulkano's own. A binding with an immutable sampler is one too:
@@ -45,6 +48,12 @@ pub fn pipeline_layout_with_samplers<'a>(
         let mut info = set_layout_info(set)?;
         // Both are in the order of the numbers.
         for (binding, entry) in set.bindings().iter().zip(info.bindings.values_mut()) {
+            entry.stages = stages_on(device, binding.stages());
+            if binding.is_runtime_sized()
+                && device.enabled_features().descriptor_binding_partially_bound
+            {
+                entry.binding_flags = DescriptorBindingFlags::PARTIALLY_BOUND;
+            }
             if binding.has_immutable_sampler() {
                 let sampler =
                     sampler(binding).ok_or_else(|| invalid(binding.name(), NO_SAMPLER))?;
@@ -53,12 +62,17 @@ pub fn pipeline_layout_with_samplers<'a>(
         }
         set_layouts.push(DescriptorSetLayout::new(device.clone(), info)?);
     }
-    let push_constant_ranges = push_constant_ranges(layout);
+    let mut push_constant_ranges = push_constant_ranges(layout);
+    for (range, own) in push_constant_ranges.iter_mut().zip(layout.push_constant_ranges()) {
+        range.stages = stages_on(device, own.stages);
+    }
     let info = PipelineLayoutCreateInfo { set_layouts, push_constant_ranges, ..Default::default() };
     PipelineLayout::new(device.clone(), info)
 }
 
 /// Describes one set's layout, without flags or immutable samplers, for the caller to add to.
+///
+/// vulkano has no mask for all stages, so [`Stages::ALL`] gives those that need no extension.
 ///
 /// # Errors
 /// For a runtime-sized array without a capacity, and a kind of descriptor that vulkano lacks.
@@ -94,5 +108,20 @@ pub fn push_constant_ranges(layout: Layout<'_>) -> Vec<PushConstantRange> {
 }
 
 fn stages(stages: Stages) -> ShaderStages {
-    ash::vk::ShaderStageFlags::from_raw(stages.as_raw()).into()
+    // Vulkan's `ALL_GRAPHICS` and `COMPUTE`.
+    let raw = if stages == Stages::ALL { 0x3F } else { stages.as_raw() };
+    ash::vk::ShaderStageFlags::from_raw(raw).into()
+}
+
+/// As [`stages`], and for all stages also those of the device's extensions.
+fn stages_on(device: &Device, wanted: Stages) -> ShaderStages {
+    let (has, mut all) = (device.enabled_extensions(), stages(wanted));
+    if wanted == Stages::ALL && (has.ext_mesh_shader || has.nv_mesh_shader) {
+        all |= ShaderStages::TASK | ShaderStages::MESH;
+    }
+    if wanted == Stages::ALL && (has.khr_ray_tracing_pipeline || has.nv_ray_tracing) {
+        all |= (ShaderStages::RAYGEN | ShaderStages::MISS | ShaderStages::CALLABLE)
+            | (ShaderStages::ANY_HIT | ShaderStages::CLOSEST_HIT | ShaderStages::INTERSECTION);
+    }
+    all
 }

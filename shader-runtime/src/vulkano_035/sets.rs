@@ -1,5 +1,6 @@
 //! Descriptor writes from set structs.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -9,11 +10,12 @@ use bytemuck::Pod;
 use vulkano::acceleration_structure::AccelerationStructure;
 use vulkano::buffer::view::BufferView;
 use vulkano::descriptor_set::allocator::DescriptorSetAllocator;
+use vulkano::descriptor_set::layout::DescriptorSetLayout;
 use vulkano::descriptor_set::{self, WriteDescriptorSet};
 use vulkano::image::sampler::Sampler;
 use vulkano::image::view::ImageView;
 use vulkano::pipeline::PipelineLayout;
-use vulkano::{Validated, VulkanError};
+use vulkano::{Validated, ValidationError, VulkanError};
 
 use super::{BufferOf, invalid};
 use crate::{Binding, DescriptorSet, Resources, Visitor};
@@ -42,7 +44,7 @@ impl Resources for Vulkano {
 /// Allocates the descriptor set that `set` stands for in `layout`, and writes its fields.
 ///
 /// # Errors
-/// If the layout has no such set, and vulkano's own.
+/// If the layout has no such set, or does not allow an array to be partly filled, and vulkano's own.
 pub fn descriptor_set<S: DescriptorSet<Vulkano>>(
     allocator: Arc<dyn DescriptorSetAllocator>,
     layout: &PipelineLayout,
@@ -51,7 +53,31 @@ pub fn descriptor_set<S: DescriptorSet<Vulkano>>(
     let number = S::LAYOUT.number();
     let missing = || invalid("layout", format!("has no set {number}"));
     let layout = layout.set_layouts().get(number as usize).ok_or_else(missing)?;
-    descriptor_set::DescriptorSet::new(allocator, layout.clone(), descriptor_writes(set), [])
+    let writes = descriptor_writes(set);
+    for binding in S::LAYOUT.bindings().iter().filter(|it| it.is_runtime_sized()) {
+        check_filled(binding, layout, &writes)?;
+    }
+    descriptor_set::DescriptorSet::new(allocator, layout.clone(), writes, [])
+}
+
+/// vulkano itself would refuse only the first draw, and without the cause.
+fn check_filled(
+    binding: &Binding,
+    layout: &DescriptorSetLayout,
+    writes: &[WriteDescriptorSet],
+) -> Result<(), Box<ValidationError>> {
+    let Some(entry) = layout.bindings().get(&binding.binding()) else { return Ok(()) };
+    let write = writes.iter().find(|write| write.binding() == binding.binding());
+    let (given, capacity) = (write.map_or(0, |it| it.elements().len()), entry.descriptor_count);
+    // With any flag the program has its own plan for the rest. An empty array is left for `update`.
+    if given == 0 || given >= capacity || !entry.binding_flags.is_empty() {
+        return Ok(());
+    }
+    let problem = format!(
+        "was given {given} of its {capacity} descriptors: fill it, or turn on the device feature \
+         `descriptor_binding_partially_bound`, with which `pipeline_layout` allows that"
+    );
+    Err(invalid(binding.name(), problem))
 }
 
 /// One write for each field of `set`, with images in their default layouts.

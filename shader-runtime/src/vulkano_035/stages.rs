@@ -58,7 +58,9 @@ pub unsafe fn entry_point_from(
 ) -> Result<EntryPoint, Validated<VulkanError>> {
     // SAFETY: the caller's promise.
     let module = unsafe { ShaderModule::new(device.clone(), ShaderModuleCreateInfo::new(words)) }?;
-    let module = module.specialize(specialization(values).collect())?;
+    let all = values.values().zip(specialization(values));
+    let own = all.filter(|((constant, _), _)| constant.is_for(shader, values));
+    let module = module.specialize(own.map(|(_, entry)| entry).collect())?;
     let name = shader.entry_point();
     let missing = || invalid(shader.name(), format!("has not exactly one entry point `{name}`"));
     Ok(module.entry_point(name).ok_or_else(missing)?)

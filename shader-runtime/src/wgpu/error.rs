@@ -40,6 +40,12 @@ pub enum Error {
         /// The struct's name.
         push: &'static str,
     },
+    /// A `Push` struct is that of shaders which the layout is not for.
+    #[non_exhaustive]
+    OtherPushConstants {
+        /// The struct's name.
+        push: &'static str,
+    },
     /// wgpu has no such binding.
     #[non_exhaustive]
     UnsupportedBinding {
@@ -124,6 +130,9 @@ impl fmt::Display for Error {
                 f,
                 "the layout has no room for `{push}`: use the `Push` of a shader that the layout is for"
             ),
+            Self::OtherPushConstants { push } => {
+                write!(f, "`{push}` is the push constants of another pipeline's shaders")
+            }
             Self::UnsupportedBinding { binding, what } => {
                 write!(f, "`{binding}` is {what}, which wgpu cannot bind: {REBUILD}")
             }

@@ -99,7 +99,7 @@ impl Layouts {
     /// On the web they go through `queue` into a uniform buffer, which is bound to group 3.
     ///
     /// # Errors
-    /// [`Error::PushOutOfRange`].
+    /// [`Error::PushOutOfRange`] and [`Error::OtherPushConstants`].
     pub fn push<P: PushConstants>(
         &self,
         queue: &wgpu::Queue,
@@ -110,6 +110,9 @@ impl Layouts {
         let room = push_size(self.layout.layout()).checked_sub(P::OFFSET);
         if room.is_none_or(|room| bytes.len() > room as usize) {
             return Err(Error::PushOutOfRange { push: core::any::type_name::<P>() });
+        }
+        if self.layout.layout().refuses::<P>() {
+            return Err(Error::OtherPushConstants { push: core::any::type_name::<P>() });
         }
         match &self.push_buffer {
             Some(buffer) if web::IS_WEB => buffer.push(&self.device, queue, pass, P::OFFSET, bytes),

@@ -74,7 +74,9 @@ impl Overrides {
     /// The values for one stage. wgpu refuses a constant that a module lacks, so those are left out.
     pub fn new(shader: &Shader, specialization: &impl Specialize) -> Self {
         let declares = |id| decorations(shader.spirv()).any(|found| found == [SPEC_ID, id]);
-        let values = specialization.values().filter(|(constant, _)| declares(constant.id()));
+        let values = specialization
+            .values()
+            .filter(|(it, _)| declares(it.id()) && it.is_for(shader, specialization));
         Self(values.map(|(constant, value)| (constant.id().to_string(), number(value))).collect())
     }
 

@@ -124,7 +124,7 @@ fn of_decoration(decoration: &[u32]) -> Features {
 
 fn of_binding(binding: &Binding, shader: &Shader) -> Features {
     let mut features = Features::empty();
-    let is_in_vertex = shader.stage() == Stage::Vertex;
+    let is_in_vertex = binding.stages().contains(Stage::Vertex.mask());
     features.set(Features::VERTEX_WRITABLE_STORAGE, is_in_vertex && binding.is_writable());
     features.set(Features::TEXTURE_BINDING_ARRAY, binding.is_array());
     let ty = binding_type(binding, shader.layout().set(binding.set()));
