@@ -24,6 +24,8 @@ pub(crate) fn clashes(fragments: &[&Fragment]) -> Vec<(usize, Diagnostic)> {
         }
         if let Some([(_, next), ..]) = namesakes.peek()
             && next.path.starts_with(&first.path)
+            // A pipeline with defines of its own holds the modules of its stages.
+            && first.path[0] != PIPELINES
         {
             clashes.push((*index, clash(first, next)));
         }
@@ -33,7 +35,7 @@ pub(crate) fn clashes(fragments: &[&Fragment]) -> Vec<(usize, Diagnostic)> {
 
 fn clash(first: &RustModule, second: &RustModule) -> Diagnostic {
     let (a, b, path) = (first.origin, second.origin, first.path.join("::"));
-    if first.path[0] == PIPELINES {
+    if first.path[0] == PIPELINES && first.path.len() == 2 {
         return Diagnostic::error(format!("the pipelines `{a}` and `{b}` would both be `{path}`"))
             .with_help("rename one of them");
     }

@@ -34,5 +34,9 @@ pub(crate) fn generate_constants(
             None => emit!(out, "pub const {name}: [{number}; {rows}] = [{values}];"),
         }
     }
-    Fragment::new(vec![Piece::of_module(PieceKind::Module, module, file, out.finish())], "")
+    Fragment::new(
+        vec![Piece::of_module(PieceKind::Module, module, file, out.finish())],
+        Default::default(),
+        "",
+    )
 }

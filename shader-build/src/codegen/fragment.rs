@@ -1,11 +1,11 @@
 //! The Rust of one group, in the pieces that the cache stores.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::unicode;
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, Stage};
 
 /// The most Rust that one group may give, in bytes.
 pub(super) const MAX_SIZE: usize = 32 << 20;
@@ -14,19 +14,44 @@ pub(super) const MAX_SIZE: usize = 32 << 20;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Fragment {
     pub pieces: Vec<Piece>,
+    pub structs: StructFacts,
     /// The piece that holds the recipe, and where in its text the recipe ends.
     recipe_end: Option<(usize, usize)>,
 }
 
+/// What is known of a group's structs whose Rust depends on the other groups too.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct StructFacts {
+    /// By the path of each in the private module.
+    pub forms: BTreeMap<String, StructForm>,
+    /// The module of a header, and the path of a struct that it declares.
+    pub homes: BTreeSet<(Vec<String>, String)>,
+    /// The path of a push-constant struct, its offset, and a stage that declares it.
+    pub pushes: BTreeSet<(String, u32, Stage)>,
+}
+
+/// One struct in one layout.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct StructForm {
+    /// The same for all forms of a struct. It names the module of `plain`.
+    pub family: String,
+    /// An expression for the runtime's `Shape`.
+    pub shape: String,
+    /// The definition of a struct with these members and no layout. `None` for a type of the user's.
+    pub plain: Option<String>,
+    /// The paths of the structs that it holds.
+    pub held: Vec<String>,
+}
+
 impl Fragment {
-    pub(super) fn new(mut pieces: Vec<Piece>, recipe: &str) -> Self {
-        pieces.extend(script_pieces(&pieces));
+    pub(super) fn new(mut pieces: Vec<Piece>, structs: StructFacts, recipe: &str) -> Self {
+        pieces.extend(script_pieces(&pieces, &structs));
         let end = |(index, piece): (usize, &Piece)| {
             Some((index, piece.text.find(recipe)? + recipe.len()))
         };
         let recipe_end =
             pieces.iter().enumerate().rev().filter(|_| !recipe.is_empty()).find_map(end);
-        Self { pieces, recipe_end }
+        Self { pieces, structs, recipe_end }
     }
 
     /// Adds the part of the recipe that holds for this machine only, and so is not cached.
@@ -39,9 +64,10 @@ impl Fragment {
 
 /// rustc warns of a script whose only letters in a crate look like those of another script, and only
 /// the crate's root can allow that. So each such script gets one name with a letter all of its own.
-fn script_pieces(pieces: &[Piece]) -> Vec<Piece> {
+fn script_pieces(pieces: &[Piece], structs: &StructFacts) -> Vec<Piece> {
     let modules = pieces.iter().filter(|piece| piece.kind == PieceKind::Module);
     let paths = modules.flat_map(|piece| RustModule::of(piece).path);
+    let paths = paths.chain(structs.homes.iter().flat_map(|it| &it.0).map(String::as_str));
     let texts = pieces.iter().map(|piece| piece.text.as_str()).chain(paths);
     let lines = texts.filter(|text| !text.is_ascii()).flat_map(str::lines);
     let letters: BTreeSet<char> =
@@ -84,6 +110,8 @@ pub(crate) enum PieceKind {
     Module,
     /// A module's lines of `ALL`, with the module's key.
     Listing,
+    /// A pipeline's lines of `pipelines::ALL`, with its module's key.
+    PipelineListing,
     /// A shader without its words. The key is a `JobView::spirv`.
     Expression,
     /// An item of the private module that shows rustc a script in use. The key is a letter of it.

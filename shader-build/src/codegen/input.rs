@@ -1,8 +1,11 @@
 //! A linked group, as much of it as the generated Rust depends on.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Reflection, Translation, Variant};
+use crate::model::{Binding, DescriptorKind, Reflection, Stage, Target, Translation, Variant};
 use crate::settings::RustOptions;
 use crate::spirv::link::LinkedPipeline;
 
@@ -49,4 +52,37 @@ pub(crate) struct JobView<'a> {
     pub spirv: &'a str,
     /// Those of all its entry points.
     pub translations: &'a [Translation],
+    pub sets: &'a [Arc<SharedSet>],
+    pub homes: HeaderModules,
+}
+
+/// By a struct's name, the module of the header that declares it.
+pub(crate) type HeaderModules = BTreeMap<String, Vec<String>>;
+
+/// An entry of the `sets` setting, as its header declares it.
+pub(crate) struct SharedSet {
+    pub name: String,
+    pub number: u32,
+    /// Those that the setting lists.
+    pub stages: Option<Vec<Stage>>,
+    pub target: Target,
+    /// It has the resources of this set alone.
+    pub reflection: Reflection,
+    /// The header's.
+    pub options: RustOptions,
+}
+
+impl SharedSet {
+    /// The stages that see one of its bindings. `None` for all.
+    pub fn stages_for(&self, binding: &Binding) -> Option<Vec<Stage>> {
+        use Stage::{Compute, Fragment, Vertex};
+        match (&self.stages, self.target) {
+            _ if binding.kind == DescriptorKind::InputAttachment => Some(vec![Fragment]),
+            (Some(listed), _) => Some(listed.clone()),
+            // For a vertex shader even to see it takes a feature that browsers lack.
+            (None, Target::Wgpu) if binding.access.write => Some(vec![Fragment, Compute]),
+            (None, Target::Wgpu) => Some(vec![Vertex, Fragment, Compute]),
+            (None, _) => None,
+        }
+    }
 }

@@ -7,23 +7,29 @@
 
 mod assemble;
 mod block_rules;
+mod blocks;
 mod clashes;
 mod constants;
+mod families;
+mod forms;
 mod fragment;
 mod input;
 mod lookalikes;
 mod names;
 mod pipelines;
+mod push;
 mod rust_type;
 mod scope;
 mod sets;
 mod shader;
 mod shared;
+mod shared_sets;
 mod slots;
 mod specialization;
 mod struct_names;
 mod structs;
 mod translations;
+mod tree;
 mod types;
 mod unicode;
 mod units;
@@ -37,27 +43,35 @@ pub(crate) use clashes::clashes;
 pub(crate) use constants::generate_constants;
 pub(crate) use fragment::Fragment;
 pub use input::Form;
-pub(crate) use input::{GroupView, JobView, UnitView};
+pub(crate) use input::{GroupView, HeaderModules, JobView, SharedSet, UnitView};
 pub(crate) use lookalikes::Lookalikes;
-pub(crate) use names::module_path;
+pub(crate) use names::{module_path, pipeline_path};
+pub(crate) use shared_sets::generate_sets;
 #[cfg(feature = "watch")]
 pub(crate) use values::scalar_value;
 
 use crate::model::Diagnostic;
 use fragment::{MAX_SIZE, Piece, PieceKind, too_large};
 use shared::Shared;
+use shared_sets::WrittenSets;
 
 /// The Rust of one group, or the errors of all its units.
 pub(crate) fn generate(group: &GroupView) -> Result<Fragment, Vec<Diagnostic>> {
     if group.form == Form::Expression {
-        return Ok(Fragment::new(vec![units::expression(group)?], group.recipe));
+        return Ok(Fragment::new(
+            vec![units::expression(group)?],
+            Default::default(),
+            group.recipe,
+        ));
     }
     let mut shared = Shared::default();
     let recipe = shared.add_recipe(group.recipe);
+    let jobs = || group.units.iter().flat_map(|unit| &unit.jobs);
+    let sets = WrittenSets::new(jobs().flat_map(|job| job.sets), &mut shared)?;
     let (mut pieces, mut errors, mut stages) =
         (Vec::new(), Vec::new(), units::WrittenShaders::new());
     for unit in &group.units {
-        match units::write(unit, &recipe, &mut shared, &mut stages) {
+        match units::write(unit, &recipe, &sets, &mut shared, &mut stages) {
             Ok(written) => pieces.extend(written),
             Err(error) => errors.push(error.in_file(unit.file)),
         }
@@ -66,14 +80,14 @@ pub(crate) fn generate(group: &GroupView) -> Result<Fragment, Vec<Diagnostic>> {
         return Err(errors);
     }
     for pipeline in &group.pipelines {
-        pieces.push(pipelines::write(pipeline, &stages, &mut shared)?);
+        pieces.extend(pipelines::write(pipeline, &stages, &mut shared)?);
     }
-    pieces.extend(shared.into_pieces());
-    for job in group.units.iter().flat_map(|unit| &unit.jobs) {
+    for job in jobs() {
         pieces.push(Piece { kind: PieceKind::Spirv, key: job.spirv.into(), text: String::new() });
     }
-    if pieces.iter().map(|piece| piece.text.len()).sum::<usize>() > MAX_SIZE {
+    let fragment = shared.into_fragment(pieces, group.recipe);
+    if fragment.pieces.iter().map(|piece| piece.text.len()).sum::<usize>() > MAX_SIZE {
         return Err(group.units.iter().map(|unit| too_large().in_file(unit.file)).collect());
     }
-    Ok(Fragment::new(pieces, group.recipe))
+    Ok(fragment)
 }

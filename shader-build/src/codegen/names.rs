@@ -18,6 +18,9 @@ const NEVER_RAW: [&str; 4] = ["crate", "self", "Self", "super"];
 /// The root module that holds the pipelines.
 pub(super) const PIPELINES: &str = "pipelines";
 
+/// The root module that holds the shared sets. A folder of that name shares it.
+pub(super) const SETS: &str = "sets";
+
 /// A valid identifier, composed as rustc composes it. `Display` writes a keyword in its raw form.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Ident(String);
@@ -199,6 +202,11 @@ pub(crate) fn module_path(relative_file: &str, name: Option<&str>) -> Vec<String
         path[0].push('_');
     }
     path
+}
+
+/// The module of the pipeline `name`.
+pub(crate) fn pipeline_path(name: &str) -> Vec<String> {
+    vec![PIPELINES.into(), Case::Snake.ident(name).to_string()]
 }
 
 fn without_language(file: &str) -> &str {

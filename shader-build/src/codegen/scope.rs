@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::shared::{SHARED, SharedPath};
-use super::writer::{Writer, emit};
+use super::writer::{USE_RUNTIME, Writer, emit};
+
+/// Has rustdoc show an item where it is named, and not under its hash.
+pub(super) const INLINE: &str = "#[doc(inline)]";
 
 /// Each map goes from a name to the path of its item.
 #[derive(Clone, Default)]
@@ -46,7 +49,7 @@ impl Scope {
     pub fn write(&self, out: &mut Writer) {
         out.gap();
         for (name, path) in self.structs.iter().chain(&self.items) {
-            emit!(out, "pub use {SHARED}::{};", import(path, name));
+            emit!(out, "{INLINE} pub use {SHARED}::{};", import(path, name));
         }
         if let Some(size) = self.workgroup_size {
             out.gap();
@@ -58,10 +61,20 @@ impl Scope {
             emit!(out, "/// The binding of each resource.");
             out.open("pub mod bindings {");
             for (name, path) in &self.bindings {
-                emit!(out, "pub use super::{SHARED}::{};", import(path, name));
+                emit!(out, "{INLINE} pub use super::{SHARED}::{};", import(path, name));
             }
             out.close("}");
         }
+    }
+}
+
+/// Begins the body of a module.
+pub(super) fn write_preamble(out: &mut Writer, about: impl std::fmt::Display, is_leaf: bool) {
+    emit!(out, "//! {about}");
+    emit!(out, "use super::{SHARED};");
+    // Elsewhere `rt` could be the name of a module.
+    if is_leaf {
+        out.line(USE_RUNTIME);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::names::{Case, Ident};
 use super::scope::Scope;
-use super::shared::Shared;
+use super::shared::{Shared, SharedPath};
 use super::slots::Slot;
 use super::writer::{Code, Writer, emit};
 use crate::model::{DescriptorKind, Length};
@@ -14,8 +14,33 @@ struct Named<'a> {
     constant: &'a Ident,
 }
 
-/// Adds sets and bindings to `scope`. Returns the path of each binding in that scope's module.
-pub(super) fn add(slots: &[Slot], scope: &mut Scope, shared: &mut Shared) -> Vec<String> {
+/// A shared set whose items are in the private module.
+pub(super) struct WrittenSet {
+    pub number: u32,
+    pub slots: Vec<Slot>,
+    /// Its structs, its `SetN` and its bindings.
+    pub scope: Scope,
+    /// The path of the constant of each of `slots`.
+    pub constants: Vec<SharedPath>,
+}
+
+/// `slots`, with those of `sets` in the place of any under their numbers.
+pub(super) fn with_shared(mut slots: Vec<Slot>, sets: &[&WrittenSet]) -> Vec<Slot> {
+    slots.retain(|slot| sets.iter().all(|set| set.number != slot.resource.set));
+    slots.extend(sets.iter().flat_map(|set| &set.slots).cloned());
+    slots.sort_by_key(Slot::place);
+    slots
+}
+
+/// Adds sets and bindings to `scope`. Returns the name of each binding in that scope's `bindings`.
+///
+/// `slots` has those of `sets`, whose types are used as they are.
+pub(super) fn add(
+    slots: &[Slot],
+    sets: &[&WrittenSet],
+    scope: &mut Scope,
+    shared: &mut Shared,
+) -> Vec<Ident> {
     // Each binding's own name comes first, then the names of its aliases.
     let own = slots.iter().enumerate().map(|(index, slot)| (index, &slot.resource.name));
     let others = slots.iter().enumerate().flat_map(|(index, slot)| {
@@ -28,20 +53,30 @@ pub(super) fn add(slots: &[Slot], scope: &mut Scope, shared: &mut Shared) -> Vec
         .map(|((slot, field), constant)| Named { slot, field, constant })
         .collect();
 
-    let mut modules = Vec::new();
+    let mut paths = Vec::new();
     for set in slots.last().into_iter().flat_map(|last| 0..=last.resource.set) {
+        let name = format!("Set{set}");
+        if let Some(written) = sets.iter().find(|it| it.number == set) {
+            scope.items.insert(name.clone(), written.scope.items[&name].clone());
+            paths.extend(written.constants.iter().cloned());
+            continue;
+        }
         let members: Vec<&Named> = named.iter().filter(|it| it.slot.resource.set == set).collect();
         let mut out = Shared::body();
         write_set(&mut out, set, &members);
         let module = shared.add(&format!("set{set}"), out);
-        scope.items.insert(format!("Set{set}"), format!("{module}::Set{set}"));
-        modules.push(module);
+        scope.items.insert(name, format!("{module}::Set{set}"));
+        paths.extend(members.iter().map(|it| format!("{module}::{}", it.constant)));
     }
     for (&owner, name) in owners.iter().zip(&constants) {
-        let module = &modules[slots[owner].resource.set as usize];
-        scope.bindings.insert(name.to_string(), format!("{module}::{}", constants[owner]));
+        scope.bindings.insert(name.to_string(), paths[owner].clone());
     }
-    named.iter().map(|it| format!("bindings::{}", it.constant)).collect()
+    constants[..slots.len()].to_vec()
+}
+
+/// The paths of the bindings that [`add`] has named, from their scope's module.
+pub(super) fn paths(names: &[Ident]) -> Vec<String> {
+    names.iter().map(|name| format!("bindings::{name}")).collect()
 }
 
 fn write_set(out: &mut Writer, set: u32, members: &[&Named]) {

@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 
 use super::block_rules::block_layout;
+use super::blocks::{self, Blocks};
+use super::push::{self, ShaderPush};
 use super::scope::Scope;
-use super::shared::{SHARED, Shared, spirv_name};
+use super::sets::WrittenSet;
+use super::shared::{SHARED, Shared, SharedPath, spirv_name};
 use super::slots::{self, Slot};
-use super::types::{Span, Types};
+use super::types::Types;
 use super::values::formula;
 use super::writer::{Literal, Writer, emit};
-use super::{
-    JobView, UnitView, sets, specialization, struct_names, translations, variants, vertex,
-};
-use crate::model::{DescriptorKind, Diagnostic, EntryPoint, Length, Reflection, Stage, Variable};
+use super::{JobView, UnitView, sets, specialization, translations, variants, vertex};
+use crate::model::{Diagnostic, EntryPoint, Length, Reflection, Resource, Stage, Variable};
 
 /// A job, seen from one of its entry points.
 pub(super) struct Shader<'a> {
@@ -28,6 +29,9 @@ pub(super) struct Shader<'a> {
 pub(super) struct Items {
     pub scope: Scope,
     pub slots: Vec<Slot>,
+    pub push: ShaderPush,
+    /// An expression for the range of `push-range`.
+    shared_push: Option<String>,
     /// Expressions for its bindings and for its specialization constants.
     bindings: Vec<String>,
     constants: Option<String>,
@@ -38,46 +42,18 @@ impl Shader<'_> {
         &self.reflection.entry_points[0]
     }
 
-    pub fn items(&self, shared: &mut Shared) -> Result<Items, Diagnostic> {
+    /// `sets` are its job's shared ones.
+    pub fn items(&self, sets: &[&WrittenSet], shared: &mut Shared) -> Result<Items, Diagnostic> {
         let (reflection, options) = (&*self.reflection, self.unit.options);
-        let mut types = Types::new(reflection, options);
-        let mut buffer = |id, in_uniform, owner: &str| {
-            types.block(id, types.buffer_span(id, in_uniform).0, owner)
-        };
-        let blocks: Vec<Option<usize>> = (reflection.resources.iter())
-            .map(|it| Some(buffer(it.block?, it.kind == DescriptorKind::UniformBuffer, &it.name)))
-            .collect();
-        let records = reflection.shader_records.iter().map(|it| (it.block, &it.name));
-        let heaped = reflection.heap_variables.iter().filter_map(|it| Some((it.block?, &it.name)));
-        let pointees = reflection.pointees.iter().map(|&id| (id, &reflection[id].name));
-        for (id, owner) in records.chain(heaped).chain(pointees) {
-            buffer(id, false, owner);
+        let Blocks { mut types, mut scope, slots, push } =
+            blocks::add(reflection, options, &self.job.homes, shared)?;
+        if let Some((path, own)) = push.clone().zip(reflection.push_constants.first())
+            && !options.types.contains_key(&reflection[own.block].name)
+        {
+            shared.structs.pushes.insert((path, own.offset, self.entry().stage));
         }
-        let push = reflection.push_constants.first().map(|push| {
-            let span = Span { start: push.offset, size: push.size, in_uniform: false };
-            (push, types.block(push.block, span, &push.name))
-        });
-        types.define_all()?;
-        let paths = struct_names::share(&types, shared);
-
-        let mut scope = Scope::default();
-        let names = struct_names::public_names(&types, &paths, push.map(|(_, node)| &paths[node]));
-        scope
-            .structs
-            .extend(names.into_iter().map(|(name, path)| (name.to_string(), path.clone())));
-        if let Some((push, node)) = push {
-            scope.structs.insert("Push".into(), paths[node].clone());
-            if !options.types.contains_key(&reflection[push.block].name) {
-                // Apart from the struct, which other shaders may use for a buffer.
-                let mut out = Shared::body();
-                out.open(format_args!("impl rt::PushConstants for super::{} {{", paths[node]));
-                emit!(out, "const OFFSET: u32 = {};", push.offset);
-                out.close("}");
-                shared.add("push", out);
-            }
-        }
-        let slots = slots::of_shader(&types, options, |index| Some(paths[blocks[index]?].clone()))?;
-        let bindings = sets::add(&slots, &mut scope, shared);
+        let slots = sets::with_shared(slots, sets);
+        let bindings = sets::paths(&sets::add(&slots, sets, &mut scope, shared));
         if self.entry().stage == Stage::Vertex
             && let Some(path) = vertex::add(&mut types, options, shared)?
         {
@@ -89,7 +65,20 @@ impl Shader<'_> {
             format!("{SHARED}::{module}::CONSTANTS")
         });
         scope.workgroup_size = self.workgroup_size();
-        Ok(Items { scope, slots, bindings, constants })
+        let (push, shared_push) = self.push(push)?;
+        Ok(Items { scope, slots, push, shared_push, bindings, constants })
+    }
+
+    fn push(&self, path: Option<SharedPath>) -> Result<(ShaderPush, Option<String>), Diagnostic> {
+        let own = self.reflection.push_constants.first().filter(|push| push.size > 0);
+        let push = ShaderPush {
+            file: self.unit.file.into(),
+            stage: self.entry().stage,
+            own: own.map(|it| (it.offset, it.offset + it.size, it.name.clone())),
+            path,
+            shared: self.unit.options.push_range.clone(),
+        };
+        push::shared_range(&[&push]).map(|range| (push, range))
     }
 
     fn workgroup_size(&self) -> Option<[u32; 3]> {
@@ -105,30 +94,29 @@ impl Shader<'_> {
         out.open("pub const SHADER: rt::Shader = rt::shader(");
         emit!(out, "{SHARED}::{},", spirv_name(self.job.spirv));
         let recipe = format!("rt::recipe!({SHARED}::{recipe})");
-        self.write_info(out, &items.bindings, items.constants.as_deref(), &recipe);
+        self.write_info(out, items, &recipe);
         out.close(");");
     }
 
     /// The second argument of `rt::shader`, referring to no other item.
-    pub fn inline_info(&self, recipe: &str) -> Result<String, Diagnostic> {
+    pub fn inline_info(&self, sets: &[&WrittenSet], recipe: &str) -> Result<String, Diagnostic> {
         let types = Types::new(&self.reflection, self.unit.options);
-        let slots = slots::of_shader(&types, self.unit.options, |_| None)?;
+        let slots = sets::with_shared(slots::of_shader(&types, self.unit.options, |_| None)?, sets);
         let bindings: Vec<String> = slots.iter().map(Slot::expression).collect();
         let (entries, _) = specialization::entries(&self.reflection.spec_constants);
         let constants = (!entries.is_empty()).then(|| format!("&[{}]", entries.join(", ")));
         let mut out = Writer::new(0);
         let recipe = format!("rt::recipe!({})", Literal(recipe));
-        self.write_info(&mut out, &bindings, constants.as_deref(), &recipe);
+        let (scope, (push, shared_push)) = (Scope::default(), self.push(None)?);
+        self.write_info(
+            &mut out,
+            &Items { scope, slots, push, shared_push, bindings, constants },
+            &recipe,
+        );
         Ok(out.finish())
     }
 
-    fn write_info(
-        &self,
-        out: &mut Writer,
-        bindings: &[String],
-        constants: Option<&str>,
-        recipe: &str,
-    ) {
+    fn write_info(&self, out: &mut Writer, items: &Items, recipe: &str) {
         let (reflection, entry) = (&*self.reflection, self.entry());
         out.open(format_args!(
             "&rt::info({}, rt::Stage::{:?})",
@@ -146,7 +134,13 @@ impl Shader<'_> {
                 out.list(&format!(".{method}(&["), items, "])");
             }
         };
-        list("bindings", bindings);
+        list("bindings", &items.bindings);
+        let is_used = |slot: &Slot| {
+            let is_here = |it: &&Resource| (it.set, it.binding) == slot.place();
+            reflection.resources.iter().filter(is_here).any(|it| !it.used_by.is_empty())
+        };
+        let unused = items.slots.iter().enumerate().filter(|(_, slot)| !is_used(slot));
+        list("unused", &unused.map(|(index, _)| index.to_string()).collect::<Vec<_>>());
         list("inputs", &entry.inputs.iter().map(variable).collect::<Vec<_>>());
         list("outputs", &entry.outputs.iter().map(variable).collect::<Vec<_>>());
         let extensions = reflection.extensions.iter().map(|name| Literal(name).to_string());
@@ -159,7 +153,13 @@ impl Shader<'_> {
         if let Some(push) = reflection.push_constants.first().filter(|push| push.size > 0) {
             emit!(out, ".push({}, {})", push.offset, push.size);
         }
-        if let Some(constants) = constants {
+        if let Some(range) = &items.shared_push {
+            emit!(out, ".shared_push({range})");
+        }
+        if let Some(ids) = push::only_structs(&[&items.push], !self.job.sets.is_empty()) {
+            emit!(out, ".only_pushing({ids})");
+        }
+        if let Some(constants) = &items.constants {
             emit!(out, ".constants({constants})");
         }
         if let (Some(sides), Some(size)) = (&entry.workgroup_size, self.workgroup_size()) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::fragment::{Piece, PieceKind};
+use super::fragment::{Fragment, Piece, PieceKind, StructFacts};
 use super::names::Case;
 use super::writer::{Literal, USE_RUNTIME, Writer};
 
@@ -16,6 +16,7 @@ pub(super) type SharedPath = String;
 pub(super) struct Shared {
     items: BTreeMap<String, String>,
     size: usize,
+    pub structs: StructFacts,
 }
 
 pub(super) fn hash(bytes: &[u8]) -> String {
@@ -64,9 +65,22 @@ impl Shared {
         self.size
     }
 
-    pub fn into_pieces(self) -> impl Iterator<Item = Piece> {
-        self.items.into_iter().map(|(key, text)| Piece { kind: PieceKind::Shared, key, text })
+    /// Its items with a group's other `pieces`.
+    pub fn into_fragment(self, mut pieces: Vec<Piece>, recipe: &str) -> Fragment {
+        let items = self.items.into_iter();
+        pieces.extend(items.map(|(key, text)| Piece { kind: PieceKind::Shared, key, text }));
+        Fragment::new(pieces, self.structs, recipe)
     }
+}
+
+/// The hexadecimal digits that identify the struct at `path`.
+pub(super) fn struct_id(path: &str) -> &str {
+    path.split("::").next().and_then(|module| module.rsplit('_').next()).unwrap_or_default()
+}
+
+/// The constant that holds the `Shape` of the struct at `path`.
+pub(super) fn shape_name(path: &str) -> SharedPath {
+    format!("SHAPE_{}", struct_id(path).to_ascii_uppercase())
 }
 
 /// The name of the static that holds the SPIR-V `id`.

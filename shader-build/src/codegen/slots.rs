@@ -20,8 +20,10 @@ pub(super) struct Slot {
     pub hint: BindingHint,
     /// The struct of a buffer, unless its variables have different ones.
     pub block: Option<SharedPath>,
-    /// In order.
-    stages: Vec<Stage>,
+    /// In order. `None` for all.
+    stages: Option<Vec<Stage>>,
+    /// How many descriptors of a runtime-sized array code counts on.
+    reach: u32,
     block_size: u32,
     stride: Option<u32>,
     aliases: Vec<Slot>,
@@ -38,15 +40,20 @@ pub(super) fn of_shader(
         let resource = &reflection.resources[index];
         let is_uniform = resource.kind == DescriptorKind::UniformBuffer;
         let span = resource.block.map(|id| types.buffer_span(id, is_uniform));
-        let block_name = resource.block.map(|id| &reflection[id].name);
-        let hint =
-            options.bindings.get(&resource.name).or_else(|| options.bindings.get(block_name?));
+        let hint = options.hint_for(reflection, resource);
         Slot {
-            resource: resource.clone(),
+            resource: Resource {
+                comparison: resource.comparison || hint.comparison,
+                ..resource.clone()
+            },
             names: vec![resource.name.clone()],
-            hint: hint.cloned().unwrap_or_default(),
+            hint,
             block: block_of(index),
-            stages: vec![reflection.entry_points[0].stage],
+            stages: Some(vec![reflection.entry_points[0].stage]),
+            reach: resource
+                .implied_length
+                .filter(|_| resource.count == Length::Runtime)
+                .unwrap_or(1),
             block_size: span.map_or(0, |(span, _)| span.size),
             stride: span.and_then(|(_, stride)| stride),
             aliases: Vec::new(),
@@ -82,7 +89,7 @@ pub(super) fn merged<'a>(shaders: impl IntoIterator<Item = &'a [Slot]>) -> Vec<S
 }
 
 impl Slot {
-    fn place(&self) -> (u32, u32) {
+    pub fn place(&self) -> (u32, u32) {
         (self.resource.set, self.resource.binding)
     }
 
@@ -98,6 +105,9 @@ impl Slot {
     fn merge(&mut self, other: &Self) {
         let kind = self.kind_with(other);
         let count = self.count().max(other.count());
+        let least = |slot: &Self| slot.resource.count.value().unwrap_or(slot.reach);
+        let is_open = [&*self, other].iter().any(|it| it.resource.count == Length::Runtime);
+        self.reach = if is_open { least(self).max(least(other)) } else { 1 };
         let (ours, theirs) = (&mut self.resource, &other.resource);
         if ours.kind == DescriptorKind::Sampler && theirs.kind != DescriptorKind::Sampler {
             (ours.name, ours.image) = (theirs.name.clone(), theirs.image);
@@ -121,9 +131,9 @@ impl Slot {
             (self.block_size, self.stride) = (other.block_size, other.stride);
         }
         self.block.take_if(|block| other.block.as_ref() != Some(block));
-        self.stages.extend(&other.stages);
-        self.stages.sort();
-        self.stages.dedup();
+        self.stages = self.stages.as_ref().zip(other.stages.as_ref()).map(|(ours, theirs)| {
+            Stage::all().filter(|it| ours.contains(it) || theirs.contains(it)).collect()
+        });
         for name in &other.names {
             self.names.extend((!self.names.contains(name)).then(|| name.clone()));
         }
@@ -132,25 +142,43 @@ impl Slot {
             capacity: self.hint.capacity.or(other.hint.capacity).and(count),
             immutable_sampler: self.hint.immutable_sampler || other.hint.immutable_sampler,
             filtering: self.hint.filtering.or(other.hint.filtering),
+            comparison: self.hint.comparison || other.hint.comparison,
         };
     }
 
+    /// Shows it to `stages` alone, aliases and all.
+    pub fn show_to(&mut self, stages: Option<Vec<Stage>>) {
+        self.aliases.iter_mut().for_each(|alias| alias.stages.clone_from(&stages));
+        self.stages = stages;
+    }
+
     fn check(&self) -> Result<(), Diagnostic> {
-        use DescriptorKind::*;
-        let (Resource { name, set, kind, count, .. }, hint) = (&self.resource, &self.hint);
+        let (Resource { name, set, kind, .. }, hint) = (&self.resource, &self.hint);
         if *set > MAX_SET {
             let message = format!("`{name}` is in set {set}, but no set may be above {MAX_SET}");
             return Err(Diagnostic::error(message).about(name));
         }
-        let has_sampler = matches!(kind, Sampler | CombinedImageSampler);
-        let (key, what) = if hint.dynamic && !matches!(kind, UniformBuffer | StorageBuffer) {
+        if let Some(capacity) = hint.capacity.filter(|capacity| *capacity < self.reach) {
+            let message = format!(
+                "`{name}` has a `capacity` of {capacity}, but needs {} descriptors",
+                self.reach
+            );
+            return Err(Diagnostic::error(message)
+                .about(name)
+                .with_note("its highest constant index decides that"));
+        }
+        let applicable = hint.applicable_to(&self.resource);
+        let (key, what) = if hint.dynamic != applicable.dynamic {
             ("dynamic", "a uniform or storage buffer")
-        } else if hint.capacity.is_some() && matches!(count, Length::Fixed(_)) {
+        } else if hint.capacity != applicable.capacity {
             ("capacity", "an array whose length the shader does not fix")
-        } else if hint.immutable_sampler && !has_sampler {
+        } else if hint.immutable_sampler != applicable.immutable_sampler {
             ("immutable-sampler", "a sampler or a combined image sampler")
-        } else if hint.filtering.is_some() && !has_sampler && *kind != SampledImage {
-            ("filtering", "a sampler or a sampled image")
+        } else if *hint != applicable {
+            (
+                if hint.comparison { "comparison" } else { "filtering" },
+                "a sampler or a sampled image",
+            )
         } else {
             return Ok(());
         };
@@ -170,7 +198,7 @@ impl Slot {
     /// The calls that [`Self::expression`] is a chain of.
     pub fn calls(&self) -> Vec<String> {
         let Resource { name, set, binding, kind, access, .. } = &self.resource;
-        let (name, stages) = (Literal(name), stage_mask(&self.stages));
+        let (name, stages) = (Literal(name), stage_mask(self.stages.as_deref()));
         let kind = format!("rt::DescriptorKind::{kind:?}");
         let mut calls = vec![format!("rt::binding({name}, {set}, {binding}, {kind}, {stages})")];
         let mut call = |condition: bool, call: std::fmt::Arguments| {
@@ -180,6 +208,7 @@ impl Slot {
             Some(length) => call(self.resource.is_array, format_args!("array({length})")),
             None => call(true, format_args!("runtime_array()")),
         }
+        call(self.reach > 1, format_args!("reach({})", self.reach));
         call(
             !access.read || access.write,
             format_args!("access({}, {})", access.read, access.write),
@@ -218,10 +247,10 @@ impl Slot {
     }
 }
 
-/// A constant expression for the runtime's `Stages`.
-pub(super) fn stage_mask<'a>(stages: impl IntoIterator<Item = &'a Stage>) -> String {
-    let masks =
-        stages.into_iter().map(|stage| format!("rt::Stages::{}", stage.name().to_uppercase()));
+/// A constant expression for the runtime's `Stages`. `None` stands for all.
+pub(super) fn stage_mask(stages: Option<&[Stage]>) -> String {
+    let Some(stages) = stages else { return "rt::Stages::ALL".into() };
+    let masks = stages.iter().map(|stage| format!("rt::Stages::{}", stage.name().to_uppercase()));
     masks.reduce(|all, mask| format!("{all}.union({mask})")).unwrap_or_default()
 }
 

@@ -4,7 +4,7 @@ use super::names::Case;
 use super::shared::Shared;
 use super::values::{scalar_type, scalar_value};
 use super::writer::{Code, Literal, emit};
-use crate::model::SpecConstant;
+use crate::model::{SpecConstant, Stage};
 
 /// An expression for each constant's map entry, and the size of their data.
 pub(super) fn entries(constants: &[SpecConstant]) -> (Vec<String>, u32) {
@@ -24,8 +24,37 @@ fn value(rust_type: &str, value: &str) -> String {
 
 /// Adds the module that holds `Specialization` and `CONSTANTS`, and returns its name.
 pub(super) fn add(constants: &[SpecConstant], shared: &mut Shared) -> String {
-    let names: Vec<&str> = constants.iter().map(|constant| constant.name.as_str()).collect();
-    let fields = Case::Snake.distinct(&names, |_| false);
+    add_named(constants, &Vec::from_iter(constants.iter().map(|it| it.name.clone())), shared)
+}
+
+/// As [`add`], for the constants of all `stages`. Those that differ in anything but have one name get
+/// their first stage's name after it.
+pub(super) fn add_merged(
+    stages: &[(Stage, &[SpecConstant])],
+    shared: &mut Shared,
+) -> Option<String> {
+    let mut all: Vec<(&SpecConstant, Stage)> = Vec::new();
+    for (constant, stage) in
+        stages.iter().flat_map(|(stage, own)| own.iter().map(|it| (it, *stage)))
+    {
+        all.extend(all.iter().all(|known| known.0 != constant).then_some((constant, stage)));
+    }
+    all.sort_by_key(|(constant, _)| constant.id);
+    let name = |(constant, stage): &(&SpecConstant, Stage)| {
+        let is_ambiguous =
+            all.iter().any(|other| other.0.name == constant.name && other.1 != *stage);
+        if is_ambiguous {
+            format!("{}_{}", constant.name, stage.name())
+        } else {
+            constant.name.clone()
+        }
+    };
+    let constants = Vec::from_iter(all.iter().map(|it| it.0.clone()));
+    (!all.is_empty()).then(|| add_named(&constants, &Vec::from_iter(all.iter().map(name)), shared))
+}
+
+fn add_named(constants: &[SpecConstant], names: &[String], shared: &mut Shared) -> String {
+    let fields = Case::Snake.distinct(names, |_| false);
     let (entries, size) = entries(constants);
     let (mut defaults, mut values) = (Vec::new(), Vec::new());
 

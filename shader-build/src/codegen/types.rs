@@ -60,6 +60,8 @@ pub(super) struct StructNode {
     pub is_block: bool,
     /// With [`LINK`]s.
     pub text: String,
+    /// For each field, its index among the struct's members, and the node that it holds by value.
+    pub fields: Vec<(usize, Option<usize>)>,
     alignment: u32,
     depth: u32,
 }
@@ -149,6 +151,7 @@ impl<'a> Types<'a> {
                 owner,
                 is_block: false,
                 text,
+                fields: Vec::new(),
                 alignment: 1,
                 depth: 0,
             });
@@ -186,12 +189,14 @@ impl<'a> Types<'a> {
             return Err(refuse("it takes 2 GiB or more".into()));
         }
 
-        let mut members: Vec<&Member> = item.members.iter().collect();
-        members.sort_by_key(|member| (member.offset, is_runtime(member), member.extent));
+        let mut members: Vec<(usize, &Member)> = item.members.iter().enumerate().collect();
+        members.sort_by_key(|(_, member)| (member.offset, is_runtime(member), member.extent));
         let mut definition = Definition::new(&item.name, span.size);
-        for (position, member) in members.iter().enumerate() {
+        let mut fields = Vec::new();
+        for (position, &(declared, member)) in members.iter().enumerate() {
             let offset = member.offset - span.start;
-            let next = members.get(position + 1).map_or(span.size, |next| next.offset - span.start);
+            let next =
+                members.get(position + 1).map_or(span.size, |next| next.1.offset - span.start);
             let room = Room::new(offset, next.saturating_sub(offset), span.size);
             let room = Room { in_uniform: span.in_uniform, ..room };
             let ty = match &member.ty {
@@ -207,6 +212,10 @@ impl<'a> Types<'a> {
             }
             let about = format!("{} {}", self.describe(&member.ty), member.name);
             let place = format!("offset {}", member.offset);
+            let is_held = matches!(member.ty.innermost(), Type::Struct(_));
+            let held =
+                ty.text.split(LINK).nth(1).filter(|_| is_held).and_then(|it| it.parse().ok());
+            fields.extend((!is_runtime(member)).then_some((declared, held)));
             let field = Field { name: member.name.clone(), about, place, offset, ty };
             match is_runtime(member) {
                 true => definition.runtime_array = Some(field),
@@ -217,6 +226,7 @@ impl<'a> Types<'a> {
         let types = || definition.fields.iter().map(|field| &field.ty);
         let element = definition.runtime_array.iter().map(|field| &field.ty);
         let node = &mut self.nodes[index];
+        node.fields = fields;
         node.alignment = types().map(|ty| ty.alignment).max().unwrap_or(1);
         node.depth = types().chain(element).map(|ty| ty.depth).max().unwrap_or(0) + 1;
         if node.depth > MAX_DEPTH {
@@ -344,7 +354,7 @@ impl<'a> Types<'a> {
     }
 
     /// A vector, or a matrix that is nothing but its columns.
-    fn gapless(&self, scalar: Scalar, columns: u32, rows: u32) -> RustType {
+    pub fn gapless(&self, scalar: Scalar, columns: u32, rows: u32) -> RustType {
         let arrays = || {
             let name = match columns {
                 1 => format!("Vec{rows}"),
@@ -363,7 +373,7 @@ impl<'a> Types<'a> {
     }
 
     /// The matrix with the rows and columns of the source, which HLSL compilers swap.
-    fn as_written(&self, matrix: Matrix) -> Matrix {
+    pub fn as_written(&self, matrix: Matrix) -> Matrix {
         let Matrix { columns, rows, row_major, .. } = matrix;
         match self.reflection.transposed {
             true => Matrix { columns: rows, rows: columns, row_major: !row_major, ..matrix },
@@ -372,7 +382,7 @@ impl<'a> Types<'a> {
     }
 
     /// Always in GLSL's words, so that a struct is one type whichever language declares it.
-    fn describe(&self, ty: &Type) -> String {
+    pub fn describe(&self, ty: &Type) -> String {
         let mut written = ty.clone();
         let mut inner = &mut written;
         while let Type::Array { element, .. } | Type::Pointer(element) = inner {
@@ -385,7 +395,7 @@ impl<'a> Types<'a> {
     }
 }
 
-fn number(scalar: Scalar) -> RustType {
+pub(super) fn number(scalar: Scalar) -> RustType {
     let stored = if scalar == Scalar::Bool { Scalar::U32 } else { scalar };
     RustType::new(scalar_type(stored).into(), scalar.size(), scalar.size())
 }

@@ -5,14 +5,17 @@ use std::collections::HashMap;
 
 use super::fragment::{MAX_SIZE, Piece, PieceKind, too_large};
 use super::names::Case;
-use super::scope::Scope;
+use super::push::ShaderPush;
+use super::scope::{Scope, write_preamble};
+use super::sets::WrittenSet;
 use super::shader::{Items, Shader};
-use super::shared::{SHARED, Shared};
+use super::shared::Shared;
+use super::shared_sets::WrittenSets;
 use super::slots::Slot;
 use super::variants::{self, Lookup, Variants};
-use super::writer::{Code, USE_RUNTIME, Writer, emit};
+use super::writer::{Code, Writer};
 use super::{GroupView, UnitView};
-use crate::model::{Diagnostic, Emit, Stage};
+use crate::model::{Diagnostic, Emit, SpecConstant};
 
 /// The shaders of one entry point: one for each variant.
 struct EntryShaders<'a> {
@@ -61,45 +64,37 @@ pub(super) fn expression(group: &GroupView) -> Result<Piece, Diagnostic> {
             unit.file
         )));
     };
-    let text = shader.inline_info(group.recipe).map_err(|error| error.in_file(unit.file))?;
+    let sets = WrittenSets::new(shader.job.sets.iter(), &mut Shared::default());
+    let text = sets.and_then(|sets| shader.inline_info(&sets.get(shader.job.sets), group.recipe));
+    let text = text.map_err(|error| error.in_file(unit.file))?;
     Ok(Piece { kind: PieceKind::Expression, key: shader.job.spirv.into(), text })
 }
 
 /// A shader that has been written.
-pub(super) struct WrittenShader {
-    pub file: String,
+pub(super) struct WrittenShader<'s> {
     /// Of its module, from the root.
     pub path: String,
-    pub stage: Stage,
     pub slots: Vec<Slot>,
-    /// Where its push constants start and end.
-    pub push: Option<(u32, u32)>,
+    pub sets: Vec<&'s WrittenSet>,
+    pub push: ShaderPush,
+    pub constants: Vec<SpecConstant>,
     pub has_wgsl: bool,
     pub scope: Scope,
 }
 
 /// The shaders of each job, by its index. A module with several entry points has several.
-pub(super) type WrittenShaders = HashMap<usize, Vec<WrittenShader>>;
-
-/// Begins the body of a module.
-pub(super) fn write_preamble(out: &mut Writer, about: impl std::fmt::Display, is_leaf: bool) {
-    emit!(out, "//! {about}");
-    emit!(out, "use super::{SHARED};");
-    // Elsewhere `rt` could be the name of a module.
-    if is_leaf {
-        out.line(USE_RUNTIME);
-    }
-}
+pub(super) type WrittenShaders<'s> = HashMap<usize, Vec<WrittenShader<'s>>>;
 
 /// The module of `unit` and its lines of `ALL`. Adds its shaders to `members`.
-pub(super) fn write(
+pub(super) fn write<'s>(
     unit: &UnitView,
     recipe: &str,
+    sets: &'s WrittenSets,
     shared: &mut Shared,
-    members: &mut WrittenShaders,
+    members: &mut WrittenShaders<'s>,
 ) -> Result<[Piece; 2], Diagnostic> {
     let out = Writer::new(unit.module.len());
-    let mut module = UnitWriter { out, listing: String::new(), recipe, shared, members };
+    let mut module = UnitWriter { out, listing: String::new(), recipe, sets, shared, members };
     let (entries, file, path) = (entries(unit), Code(unit.file), unit.module.join("::"));
     if let [entry @ EntryShaders { name: None, .. }] = &entries[..] {
         module.entry(entry, &format!("{file}"), &path)?;
@@ -124,15 +119,16 @@ pub(super) fn write(
     Ok([piece(PieceKind::Module, module.out.finish()), piece(PieceKind::Listing, module.listing)])
 }
 
-struct UnitWriter<'a> {
+struct UnitWriter<'a, 's> {
     out: Writer,
     listing: String,
     recipe: &'a str,
+    sets: &'s WrittenSets,
     shared: &'a mut Shared,
-    members: &'a mut WrittenShaders,
+    members: &'a mut WrittenShaders<'s>,
 }
 
-impl UnitWriter<'_> {
+impl UnitWriter<'_, '_> {
     /// Writes the body of the module `path`, and returns the scope of each of its shaders.
     fn entry(
         &mut self,
@@ -168,19 +164,19 @@ impl UnitWriter<'_> {
         if self.out.len() + self.shared.size() > MAX_SIZE {
             return Err(too_large());
         }
-        let items = shader.items(self.shared)?;
+        let sets = self.sets.get(shader.job.sets);
+        let items = shader.items(&sets, self.shared)?;
         write_preamble(&mut self.out, format_args!("{about}."), true);
         shader.write(&mut self.out, &items, self.recipe);
         self.listing += &format!("    {path}::SHADER,\n");
 
-        let Items { scope, slots, .. } = items;
-        let push = shader.reflection.push_constants.first().filter(|push| push.size > 0);
+        let Items { scope, slots, push, .. } = items;
         self.members.entry(shader.job.index).or_default().push(WrittenShader {
-            file: shader.unit.file.into(),
             path: path.into(),
-            stage: shader.entry().stage,
             slots,
-            push: push.map(|push| (push.offset, push.offset + push.size)),
+            sets,
+            push,
+            constants: shader.reflection.spec_constants.clone(),
             has_wgsl: shader.job.translations.iter().any(|it| it.language == Emit::Wgsl),
             scope: scope.clone(),
         });

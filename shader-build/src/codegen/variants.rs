@@ -48,7 +48,11 @@ impl<'a> Variants<'a> {
         }
         for axis in &mut axes {
             // Words keep the order of the settings, which may well mean something.
-            if !axis.values.iter().any(|value| matches!(value, VariantValue::Word(_))) {
+            if !axis
+                .values
+                .iter()
+                .any(|it| matches!(it, VariantValue::Word(_) | VariantValue::Preset(_)))
+            {
                 axis.values.sort();
             }
             let member = |value: &&VariantValue| match value {
@@ -61,6 +65,7 @@ impl<'a> Variants<'a> {
         let part = |(name, value): &(String, VariantValue)| match value {
             VariantValue::Bool(true) => name.clone(),
             VariantValue::Bool(false) => format!("no_{name}"),
+            VariantValue::Preset(preset) => preset.clone(),
             other => format!("{name}_{}", word(other)),
         };
         let names: Vec<String> = all
@@ -143,7 +148,8 @@ impl<'a> Variants<'a> {
 }
 
 fn word(value: &VariantValue) -> String {
-    value.to_string().replace('-', "minus_")
+    let dash = if matches!(value, VariantValue::Preset(_)) { "_" } else { "minus_" };
+    value.to_string().replace('-', dash)
 }
 
 impl Axis<'_> {

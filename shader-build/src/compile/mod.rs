@@ -5,8 +5,10 @@ mod compilers;
 pub(crate) mod constants;
 mod debug_source;
 pub(crate) mod entry_marks;
+pub(crate) mod header_probe;
 pub(crate) mod language;
 mod marked;
+pub(crate) mod open_arrays;
 mod variants;
 
 pub(crate) use backend::contract::{RawModule, SymbolTable};

@@ -13,6 +13,7 @@ use crate::codegen::{self, Form, Fragment};
 use crate::model::{Diagnostic, Emit};
 use crate::plan::{Job, Plan, Unit};
 use crate::source::Inputs;
+use crate::support::text::is_word_character;
 
 /// The modules, Rust and diagnostics that building a plan gave.
 pub struct Built {
@@ -177,7 +178,11 @@ fn with_ending(spirv_file: &str, ending: &str) -> String {
 fn output_file(unit: &Unit, job: &Job) -> String {
     let mut file = unit.output.clone();
     let axes = job.variant.iter().map(|(axis, value)| format!("{axis}-{value}"));
-    for part in job.entry.iter().cloned().chain(axes) {
+    let pipeline = unit
+        .pipeline
+        .as_ref()
+        .map(|name| format!("for-{}", name.replace(|it| !is_word_character(it) && it != '-', "_")));
+    for part in job.entry.iter().cloned().chain(axes).chain(pipeline) {
         file = format!("{file}.{part}");
     }
     // File names end at 255 bytes.

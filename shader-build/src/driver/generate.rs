@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::link::{JobTranslations, LinkedGroup, Linking};
 use super::names::{Spellings, UnitNames};
 use super::state::{CompiledGroup, CompiledJob, GroupAt, JobAt, LookedUp, Outcome};
+use super::struct_homes::StructHomes;
 use super::{Origin, Session, recipe, schedule};
 use crate::codegen::{self, Form, Fragment, GroupView, JobView, UnitView};
 use crate::model::{Diagnostic, Translation};
-use crate::plan::Unit;
+use crate::plan::{Unit, UnitKind};
 use crate::spirv::link::StageModule;
 use crate::store::{Key, KeyBuilder};
 use crate::support::binary;
@@ -52,7 +53,7 @@ pub(super) fn take_cached<'a>(
     if session.team().is_some_and(|team| team.may_write()) {
         return (Vec::new(), groups);
     }
-    let headers: Vec<_> = groups.iter().filter_map(GroupAt::as_constants).collect();
+    let headers: Vec<_> = groups.iter().filter(|group| group.as_header().is_some()).collect();
     let load = |index: usize| {
         let (group, headers) = (&groups[index], included(&groups[index], &headers));
         if !group.is_wanted() {
@@ -62,14 +63,14 @@ pub(super) fn take_cached<'a>(
         Some(with_local_paths(generated, group, &headers))
     };
     let loaded = schedule::map(groups.len(), &session.parallelism, &load);
-    // The recipe of a missing group may need the values of any header.
-    let needs_constants = loaded.iter().any(Option::is_none);
+    // A missing group may need the constants or the sets of any header.
+    let needs_headers = loaded.iter().any(Option::is_none);
     let origin = |state| {
         if matches!(state, LookedUp::Vendored(_)) { Origin::Vendored } else { Origin::Cache }
     };
     let (mut cached, mut missing) = (Vec::new(), Vec::new());
     for (group, generated) in groups.into_iter().zip(loaded) {
-        match generated.filter(|_| !needs_constants || group.as_constants().is_none()) {
+        match generated.filter(|_| !needs_headers || group.as_header().is_none()) {
             Some(generated) => cached.push((group.map(origin), generated)),
             None => missing.push(group),
         }
@@ -82,8 +83,9 @@ pub(super) fn groups<'a>(
     groups: Vec<(CompiledGroup<'a>, Linking)>,
     form: Form,
 ) -> Vec<FinishedGroup<'a>> {
-    let headers: Vec<_> = groups.iter().filter_map(|(group, _)| group.as_constants()).collect();
-    let spellings = Spellings::default();
+    let headers: Vec<_> =
+        groups.iter().map(|it| &it.0).filter(|it| it.as_header().is_some()).collect();
+    let (spellings, homes) = (Spellings::default(), StructHomes::default());
     let generate = |(group, linking): &(CompiledGroup, Linking)| {
         let mut diagnostics =
             if group.is_wanted() { linking.diagnostics.clone() } else { Vec::new() };
@@ -94,7 +96,7 @@ pub(super) fn groups<'a>(
         let modules: Vec<_> = modules.map(|(it, more)| ShippedModule::new(it, more)).collect();
         diagnostics.extend(linked.translations.iter().filter_map(|it| it.stale.clone()));
         let headers = included(group, &headers);
-        match rust(group, linked, &modules, &headers, form) {
+        match rust(group, linked, &modules, &headers, &homes, form) {
             Ok(fragment) => {
                 let names = spellings.names_in(group);
                 let generated = Generated { fragment, modules, diagnostics, names };
@@ -148,9 +150,16 @@ pub(super) fn in_plan_order<'a>(
     groups
 }
 
-/// Those of the constants `headers` that `group` includes.
-fn included<'h, 'a, S>(group: &GroupAt<S>, headers: &[&'h JobAt<'a, S>]) -> Vec<&'h JobAt<'a, S>> {
-    headers.iter().copied().filter(|header| group.includes(header)).collect()
+/// The job of each of `headers` that `group` depends on.
+fn included<'h, 'a, S>(
+    group: &GroupAt<'a, S>,
+    headers: &[&'h GroupAt<'a, S>],
+) -> Vec<&'h JobAt<'a, S>> {
+    headers
+        .iter()
+        .filter(|header| group.depends_on(header))
+        .filter_map(|it| it.as_header())
+        .collect()
 }
 
 fn key<S>(
@@ -178,7 +187,8 @@ fn with_local_paths<S>(
     group: &GroupAt<S>,
     headers: &[&JobAt<S>],
 ) -> Generated {
-    let units = group.group.units.iter().chain(headers.iter().map(|header| header.unit));
+    let constants = headers.iter().map(|it| it.unit).filter(|it| it.kind == UnitKind::Constants);
+    let units = group.group.units.iter().chain(constants);
     recipe::local_paths(units.collect())
         .iter()
         .for_each(|paths| generated.fragment.extend_recipe(paths));
@@ -190,9 +200,17 @@ fn rust(
     linked: &LinkedGroup,
     modules: &[ShippedModule],
     headers: &[&CompiledJob],
+    homes: &StructHomes,
     form: Form,
 ) -> Result<Fragment, Vec<Diagnostic>> {
-    let module_of = |unit: &Unit| codegen::module_path(&unit.output, unit.module_name.as_deref());
+    let module_of = |unit: &Unit| {
+        let own = codegen::module_path(&unit.output, unit.module_name.as_deref());
+        [unit.pipeline.as_deref().map(codegen::pipeline_path).unwrap_or_default(), own].concat()
+    };
+    let homes_in = |job| if form == Form::File { homes.of(job) } else { Default::default() };
+    if let Some(header) = group.as_header().filter(|it| it.unit.kind == UnitKind::Sets) {
+        return Ok(codegen::generate_sets(&linked.sets.concat(), &homes_in(header))?);
+    }
     if let Some((unit, constants)) =
         group.as_constants().and_then(|it| Some((it.unit, it.constants()?)))
     {
@@ -211,6 +229,8 @@ fn rust(
             reflection: &stage.reflection,
             spirv: &shipped.id,
             translations: &linked.translations[index].all,
+            sets: &linked.sets[index],
+            homes: homes_in(&group.jobs[index]),
         });
     let (planned, mut units) = (&group.group.units, Vec::new());
     let paths: Vec<_> = planned.iter().map(module_of).collect();

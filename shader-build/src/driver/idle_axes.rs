@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::state::{CompiledGroup, CompiledJob};
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, PRESET_AXIS, VariantValue};
 use crate::source::{Includes, Mention, lexer};
 
 /// The warnings of a group whose jobs have all compiled.
@@ -11,7 +11,11 @@ pub(super) fn warnings(group: &CompiledGroup) -> Vec<Diagnostic> {
     let units: Vec<_> = group.jobs.chunk_by(|a, b| std::ptr::eq(a.unit, b.unit)).collect();
     let mut warnings = Vec::new();
     for jobs in &units {
-        for (axis, _) in &jobs[0].job.variant {
+        for (axis, value) in &jobs[0].job.variant {
+            if let VariantValue::Preset(_) = value {
+                warnings.extend(equal_presets(jobs, &units));
+                continue;
+            }
             if changes_code(jobs, axis) != Some(false) {
                 continue;
             }
@@ -29,6 +33,15 @@ pub(super) fn warnings(group: &CompiledGroup) -> Vec<Diagnostic> {
         }
     }
     warnings
+}
+
+/// One stage of a pipeline may well be the same in all presets, if another is not.
+fn equal_presets(jobs: &[CompiledJob], units: &[&[CompiledJob]]) -> Option<Diagnostic> {
+    let is_idle = changes_code(jobs, PRESET_AXIS) == Some(false)
+        && units.iter().all(|other| changes_code(other, PRESET_AXIS) != Some(true));
+    let help = "a preset's `false` is the macro 0, so test it with `#if` and not `#ifdef`";
+    let warning = Diagnostic::warning("every preset gives the same SPIR-V").with_help(help);
+    is_idle.then(|| warning.in_file(&jobs[0].unit.name))
 }
 
 /// Whether any two of a unit's jobs that differ only in `axis` differ in their code. `None` if no two do.

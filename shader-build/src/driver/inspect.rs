@@ -1,18 +1,22 @@
-//! Tells planning what a file's text says of its stage and entry points.
+//! Tells planning what a file's text says of its stage and entry points, and whether it compiles.
 //!
 //! The preprocessor decides. It is asked only where the text leaves a doubt, and its answer is cached.
 //! With no compiler, the vendored results say what it answered when they were made.
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::Session;
+use crate::compile::backend::contract::is_about_the_code;
 use crate::compile::backend::glslang::Pool;
 use crate::compile::entry_marks;
 use crate::model::{Diagnostic, Language, Stage};
 use crate::plan::{EntryMarks, InspectedFile, Inspector, Job};
 use crate::source::{Includes, Inputs, Search};
 use crate::store::vendored::{self, Vendored};
-use crate::store::{KeyBuilder, entries, shader_key};
+use crate::store::{Key, KeyBuilder, entries, shader_key};
 use crate::support::text::find_word;
 
 impl Inspector for Session {
@@ -24,7 +28,7 @@ impl Inspector for Session {
     ) -> Option<EntryMarks> {
         let (language, content) = (job.options.language, &file.source.content);
         let mut macros = job.options.defines.clone();
-        macros.extend(file.axes.iter().map(|axis| (axis.to_string(), String::new())));
+        macros.extend(file.varying.iter().map(|name| (name.to_string(), String::new())));
         let find = |includes: &mut Includes| entry_marks::if_certain(language, includes, &macros);
         let mut includes = self.includes(file);
         if !content.may_spell("include") && !entry_marks::may_have_marks(language, content) {
@@ -57,13 +61,7 @@ impl Inspector for Session {
             let ask = |it: &mut Includes| {
                 self.compilers.entry_marks(&job, it).map_err(|found| errors = found).ok()
             };
-            #[cfg(feature = "command")]
-            self.team().iter().for_each(|team| team.pull_traced(self.store(), &key, &includes));
-            let marks =
-                entries::remembered(self.store(), &key, &mut includes, ask).ok_or(errors)?;
-            #[cfg(feature = "command")]
-            self.team().iter().for_each(|team| team.push_traced(self.store(), &key, &includes));
-            Ok::<_, Vec<Diagnostic>>(marks)
+            self.remembered(&key, &mut includes, ask).ok_or(errors)
         });
         inputs.extend(&includes.inputs);
 
@@ -101,9 +99,48 @@ impl Inspector for Session {
         marks.entry_points.sort_by_cached_key(|(name, _)| (place(name), name.clone()));
         Ok(marks)
     }
+
+    fn compiles(&self, file: &InspectedFile, job: &Job, inputs: &mut Inputs) -> bool {
+        let (mut includes, vendored) = (self.includes(file), Vendored::open(file.root, file.unit));
+        let is_stored = vendored.as_ref().is_some_and(|it| it.find(job, &mut includes).is_ok());
+        let is_spared =
+            vendored.is_some() && !self.compilers.shares_all && !self.compilers.is_at_hand(job);
+        let compiles =
+            match self.compiler_identity(job, inputs).ok().filter(|_| !is_stored && !is_spared) {
+                // With no compiler and no vendored results, the job is left to say so.
+                None => is_stored || vendored.is_none(),
+                Some(compiler) => {
+                    let key = shader_key(&compiler, file.unit, job, &file.source.content);
+                    let key = KeyBuilder::new("compiles").add_hash(&key).key();
+                    let ask = |it: &mut Includes| match self.compilers.compile(job, it) {
+                        Ok(_) => Some(true),
+                        Err(errors) => errors.iter().any(is_about_the_code).then_some(false),
+                    };
+                    self.remembered(&key, &mut includes, ask).unwrap_or(true)
+                }
+            };
+        inputs.files.insert(file.source.path.clone());
+        inputs.extend(&includes.inputs);
+        compiles
+    }
 }
 
 impl Session {
+    /// What a compiler answers to `ask`, from the cache or the team's store if either has it.
+    fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &Key,
+        includes: &mut Includes,
+        ask: impl FnOnce(&mut Includes) -> Option<T>,
+    ) -> Option<T> {
+        #[cfg(feature = "command")]
+        self.team().iter().for_each(|team| team.pull_traced(self.store(), key, includes));
+        let answer = entries::remembered(self.store(), key, includes, ask)?;
+        #[cfg(feature = "command")]
+        self.team().iter().for_each(|team| team.push_traced(self.store(), key, includes));
+        Some(answer)
+    }
+
     /// Whether to do as with no compiler, so that the users of a vendored library never wait for the
     /// shared glslang to be built. The command always asks the preprocessor, as does whoever has it.
     fn trusts_vendored(&self, file: &InspectedFile, job: &Job, includes: &mut Includes) -> bool {

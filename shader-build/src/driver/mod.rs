@@ -17,8 +17,10 @@ mod output;
 mod recipe;
 mod schedule;
 mod session;
+mod shared_sets;
 mod stages;
 mod state;
+mod struct_homes;
 #[cfg(feature = "command")]
 mod team;
 mod translate;
@@ -39,5 +41,6 @@ pub use vendoring::{Change, Vendoring};
 pub(crate) use {
     messages::without_repeats,
     recipe::Recipe,
+    shared_sets::SetHeaders,
     state::{CompiledGroup, CompiledJob},
 };

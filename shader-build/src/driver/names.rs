@@ -13,7 +13,7 @@ use crate::support::text::is_word_character;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct UnitNames {
-    /// Its resources and their blocks, if it has `bindings`.
+    /// Its resources, their blocks and the patterns that apply to them, if it has `bindings`.
     pub resources: Vec<String>,
     /// Its structs, if it has `types`.
     pub structs: Vec<String>,
@@ -40,7 +40,9 @@ impl Spellings {
     fn of_unit(&self, jobs: &[CompiledJob]) -> UnitNames {
         let (job, rust) = (jobs[0].job, &jobs[0].unit.rust);
         let axes = job.variant.iter().map(|(axis, _)| axis);
-        let named = job.options.defines.keys().chain(axes);
+        // Presets give the jobs of one file different defines.
+        let defines = BTreeSet::from_iter(jobs.iter().flat_map(|it| &it.job.options.defines));
+        let named = defines.iter().map(|it| it.0).chain(axes);
         let named = named.chain(rust.bindings.keys()).chain(rust.types.keys());
         let mut unspelt = Vec::from_iter(named.cloned());
         if unspelt.is_empty() {
@@ -48,7 +50,7 @@ impl Spellings {
         }
 
         let variant_words = job.variant_words.iter().map(|(_, word)| word);
-        let settings = job.options.defines.values().chain(&job.options.compiler_args);
+        let settings = defines.iter().map(|it| it.1).chain(&job.options.compiler_args);
         let settings = Vec::from_iter(settings.chain(variant_words).map(String::as_str)).join(" ");
         let sources = jobs.iter().flat_map(|job| job.reads.sources());
         let mut seen = HashSet::new();
@@ -61,6 +63,7 @@ impl Spellings {
         for reflection in jobs.iter().filter_map(|job| Some(&job.module()?.reflection)) {
             for resource in reflection.resources.iter().filter(|_| !rust.bindings.is_empty()) {
                 resources.insert(&resource.name);
+                resources.extend(rust.patterns_for(reflection, resource).map(|it| it.0));
                 resources.extend(resource.block.map(|id| &reflection[id].name));
             }
             let declared = reflection.structs.iter().filter(|_| !rust.types.is_empty());

@@ -50,7 +50,9 @@ pub(super) fn text(
         return String::new();
     }
     let interfaces = group.jobs.iter().zip(&linked.modules).map(|(job, stage)| {
-        let is_embedded_as_reflected = job.unit.wanted && job.module()?.shipped.is_none();
+        let module = job.module()?;
+        let is_embedded_as_reflected =
+            job.unit.wanted && module.shipped.is_none() && module.automatic.open_arrays.is_empty();
         (!is_embedded_as_reflected).then(|| stage.reflection.clone())
     });
     let constants =

@@ -6,13 +6,14 @@
 
 use super::messages::without_repeats;
 use super::session::Progress;
+use super::shared_sets::SetHeaders;
 use super::state::CompiledGroup;
 use super::{Built, Session, compile, generate, history, link, look_up, translate};
 use crate::codegen::Form;
 use crate::compile::backend::{gaps, glslang};
-use crate::compile::{Compilers, RawModule, constants, language};
+use crate::compile::{Compilers, RawModule, constants, header_probe, language, open_arrays};
 use crate::model::{
-    AutomaticNumbers, Compiled, CompiledModule, Diagnostic, JobOutput, Language, Reflection,
+    AutomaticNumbers, Compiled, CompiledModule, Diagnostic, JobOutput, Language, Reflection, Target,
 };
 use crate::plan::{Job, Package, Plan, Profile, Selection, UnitKind};
 use crate::source::{Includes, lexer};
@@ -83,8 +84,10 @@ impl Session {
     /// The interface of each wanted job, with the job's description.
     pub fn reflect(&self, plan: &Plan) -> (Vec<(String, Reflection)>, Vec<Diagnostic>) {
         let (mut reflections, mut diagnostics) = (Vec::new(), plan.diagnostics.clone());
-        for group in self.compile(plan, &|_, _, _| {}).iter().filter(|group| group.is_wanted()) {
-            let linking = group.link();
+        let groups = self.compile(plan, &|_, _, _| {});
+        let headers = SetHeaders::among(&groups);
+        for group in groups.iter().filter(|group| group.is_wanted()) {
+            let linking = group.link(&headers);
             diagnostics.extend(group.with_paths(linking.diagnostics));
             let modules =
                 group.jobs.iter().zip(linking.linked.into_iter().flat_map(|it| it.modules));
@@ -104,8 +107,10 @@ fn run_job(
     job: &Job,
     includes: &mut Includes,
 ) -> Result<Compiled, Vec<Diagnostic>> {
-    if kind == UnitKind::Constants {
-        return constants::probe(compilers, job, includes);
+    match kind {
+        UnitKind::Constants => return constants::probe(compilers, job, includes),
+        UnitKind::Sets => return declare_sets(compilers, job, includes),
+        UnitKind::Shader => {}
     }
     let result = compile_shader(compilers, job, includes);
     let locate = |all: Vec<Diagnostic>| {
@@ -115,9 +120,40 @@ fn run_job(
     Ok(Compiled { output: JobOutput::Module(Box::new(module)), warnings: locate(warnings) })
 }
 
-/// Compile, number, prepare for the target, reflect, check, optimise, and finish for the target.
+/// Gives the module of an empty shader that includes a header of `sets`.
+fn declare_sets(
+    compilers: &Compilers,
+    job: &Job,
+    includes: &mut Includes,
+) -> Result<Compiled, Vec<Diagnostic>> {
+    let (module, _) = header_probe::run(compilers, job, includes, "sets", |probe, harnesses| {
+        probe.in_first_stage_that_compiles(harnesses, |probe, harness| {
+            probe.set_text(0, harness.declaring());
+            declare(compilers, UnitKind::Sets, &probe.job, &mut probe.includes)
+        })
+    })?;
+    // The shaders that include it give its warnings.
+    Ok(Compiled { output: JobOutput::Module(Box::new(module)), warnings: Vec::new() })
+}
+
+/// [`declare`], optimise, and finish for the target.
 fn compile_shader(
     compilers: &Compilers,
+    job: &Job,
+    includes: &mut Includes,
+) -> Result<(CompiledModule, Vec<Diagnostic>), Vec<Diagnostic>> {
+    let (mut module, mut warnings) = declare(compilers, UnitKind::Shader, job, includes)?;
+    let (pool, table) =
+        (&compilers.bundled.pool, compilers.symbol_table(job, &includes.sources[0].content));
+    module.shipped = spirv_tools::run(pool, job, table.as_ref(), &module.reflected, &mut warnings)?;
+    target::of(job.options.target).finish(&mut module, pool, job, &mut warnings)?;
+    Ok((module, warnings))
+}
+
+/// Compile, number, prepare for the target, reflect, and check.
+fn declare(
+    compilers: &Compilers,
+    kind: UnitKind,
     job: &Job,
     includes: &mut Includes,
 ) -> Result<(CompiledModule, Vec<Diagnostic>), Vec<Diagnostic>> {
@@ -133,26 +169,33 @@ fn compile_shader(
     let language =
         language::of(job.options.language).filter(|it| it.needs_declarations(&job.options));
     let mut automatic = AutomaticNumbers::default();
-    if let Some((language, text)) = language.zip(preprocessed) {
-        let tokens = lexer::code(&text);
+    if let Some((language, text)) = language.zip(preprocessed.as_ref()) {
+        let tokens = lexer::code(text);
         let declarations = language.declarations(&lexer::texts(&tokens));
         automatic = bind::assign(&mut words, &declarations, &rules, &mut warnings)?;
     }
 
-    let reflected = consumer.prepare(words)?;
-
-    let reflection = reflect::reflect(&reflected)
-        .map_err(|error| glslang::hlsl::note_if_compiler_may_be_at_fault(error, job))?;
+    let prepare = |words: Vec<u32>| -> Result<_, Vec<Diagnostic>> {
+        let prepared = consumer.prepare(words)?;
+        let reflection = reflect::reflect(&prepared)
+            .map_err(|error| glslang::hlsl::note_if_compiler_may_be_at_fault(error, job))?;
+        Ok((prepared, reflection))
+    };
+    let (mut reflected, mut reflection) = prepare(words.clone())?;
+    // All of a shared set is unused in its header, and OpenGL counts each class of resource apart.
+    if kind == UnitKind::Shader && job.options.target != Target::OpenGl4_5 {
+        let removed = bind::overlaps::remove_unused(&mut words, &reflection)?;
+        if !removed.is_empty() {
+            (reflected, reflection) = prepare(words)?;
+            warnings.extend(removed);
+        }
+    }
     warnings.extend(bind::check(&reflection, &rules));
     if warnings.iter().any(Diagnostic::is_error) {
         return Err(gaps::of_stage(job).map_or(warnings, Vec::from));
     }
 
-    let table = compilers.symbol_table(job, &includes.sources[0].content);
-    let shipped =
-        spirv_tools::run(&compilers.bundled.pool, job, table.as_ref(), &reflected, &mut warnings)?;
-
-    let mut module = CompiledModule { reflected, shipped, reflection, automatic };
-    consumer.finish(&mut module, &compilers.bundled.pool, job, &mut warnings)?;
-    Ok((module, warnings))
+    automatic.open_arrays = open_arrays::find(compilers, job, includes, preprocessed, &reflection)?;
+    reflection.mark_open_arrays(&automatic.open_arrays);
+    Ok((CompiledModule { reflected, shipped: None, reflection, automatic }, warnings))
 }

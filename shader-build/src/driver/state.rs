@@ -93,6 +93,12 @@ impl JobReads<'_> {
         self.includes.as_ref().map_or(&[], |includes| &includes.sources)
     }
 
+    /// Whether one of the headers that it looked up is the file of another job.
+    pub fn has_included(&self, other: &JobReads) -> bool {
+        let path = other.sources().first().map(|source| &source.path);
+        self.sources().iter().skip(1).any(|source| Some(&source.path) == path)
+    }
+
     pub fn add_inputs_to(&self, inputs: &mut Inputs) {
         inputs.extend(&self.other_inputs);
         self.includes.iter().for_each(|includes| inputs.extend(&includes.inputs));
@@ -125,15 +131,30 @@ impl<'a, State> GroupAt<'a, State> {
         self.jobs.first().filter(|job| job.unit.kind == UnitKind::Constants)
     }
 
+    /// Its one job, if it is a header in `constants` or `sets`.
+    pub fn as_header(&self) -> Option<&JobAt<'a, State>> {
+        self.jobs.first().filter(|job| job.unit.kind != UnitKind::Shader)
+    }
+
+    /// Whether its Rust or its recipe may depend on `header`, which is such a group.
+    pub fn depends_on(&self, header: &Self) -> bool {
+        let Some(job) = header.as_header() else { return false };
+        if job.unit.kind == UnitKind::Constants {
+            return self.includes(job);
+        }
+        let is_matched = |unit: &Unit| unit.sets.iter().any(|set| job.unit.sets.contains(set));
+        self.as_header().is_none()
+            && self.group.selection == header.group.selection
+            && (self.includes(job) || self.group.units.iter().any(is_matched))
+    }
+
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.jobs.iter().flat_map(|job| job.reads.sources())
     }
 
     /// Whether any of its jobs includes the file of `header`.
     pub fn includes(&self, header: &JobAt<State>) -> bool {
-        let path = header.reads.sources().first().map(|source| &source.path);
-        let mut headers = self.jobs.iter().flat_map(|job| job.reads.sources().iter().skip(1));
-        headers.any(|source| Some(&source.path) == path)
+        self.jobs.iter().any(|job| job.reads.has_included(&header.reads))
     }
 
     /// The same group at its next stage.

@@ -42,11 +42,16 @@ pub(super) fn groups<'a>(
     groups
 }
 
-impl CompiledGroup<'_> {
+impl<'a> CompiledGroup<'a> {
     /// Links one group, and translates the jobs whose positions are `wanted`.
     #[cfg(any(test, feature = "command", feature = "watch"))]
-    pub fn link_and_translate(&self, session: &Session, wanted: &dyn Fn(usize) -> bool) -> Linking {
-        let mut linking = self.link();
+    pub fn link_and_translate(
+        &self,
+        session: &Session,
+        headers: &super::shared_sets::SetHeaders<'_, 'a>,
+        wanted: &dyn Fn(usize) -> bool,
+    ) -> Linking {
+        let mut linking = self.link(headers);
         let queue = linking.jobs_to_translate(self, wanted).map(|it| (None, it)).collect();
         let results = schedule::run(queue, &session.parallelism, &|(linked, job)| {
             (job, of_job(session, &self.jobs[job], linked, job))

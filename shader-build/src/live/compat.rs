@@ -121,7 +121,9 @@ impl Edit<'_> {
         }
         let shrank =
             matches!((&old.count, &new.count), (Length::Fixed(a), Length::Fixed(b)) if b < a);
-        if old.count != new.count && !shrank {
+        let fits = old.count == Length::Runtime
+            && new.implied_length.is_some_and(|it| it <= old.implied_length.unwrap_or(1));
+        if old.count != new.count && !shrank && !fits {
             let (from, to) = (length(&old.count), length(&new.count));
             self.note(format!("the count of {name} changed from {from} to {to}"));
         }

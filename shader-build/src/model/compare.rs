@@ -15,7 +15,6 @@ pub enum Tolerance {
     /// Nothing but the names of the structs inside.
     None,
     /// The second may lack members.
-    #[cfg_attr(not(any(test, feature = "watch", feature = "command")), expect(dead_code))]
     Removal,
     /// Either may have members where the other has none.
     Disjoint,

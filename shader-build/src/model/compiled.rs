@@ -43,4 +43,6 @@ pub struct AutomaticNumbers {
     pub outputs: Vec<(u32, u32)>,
     /// Likewise for OpenGL's loose uniforms.
     pub uniforms: Vec<(u32, u32)>,
+    /// The set and binding of each array whose length the compiler chose.
+    pub open_arrays: Vec<(u32, u32)>,
 }

@@ -28,6 +28,15 @@ impl Length {
         }
     }
 
+    /// As the count of a binding, like `4 descriptors`.
+    pub fn describe_count(&self) -> String {
+        match self.value() {
+            Some(1) => "1 descriptor".into(),
+            Some(count) => format!("{count} descriptors"),
+            None => "a runtime-sized array".into(),
+        }
+    }
+
     /// The id of the constant that this simply is.
     pub fn spec_id(&self) -> Option<u32> {
         match self {

@@ -11,6 +11,7 @@ mod fingerprint;
 mod interface;
 mod length;
 mod options;
+mod payload;
 mod queries;
 mod reflection;
 mod render;
@@ -34,8 +35,11 @@ pub(crate) use diagnostic::{Clue, IncludeSite};
 pub use diagnostic::{Diagnostic, Severity};
 pub use interface::{EntryPoint, Interpolation, Variable, VertexAttribute};
 pub use length::{Expression, Length, Operator, Step};
-pub(crate) use options::{BindingHint, Choice, RegisterShifts, Variant, VariantValue};
+pub(crate) use options::{
+    BindingHint, Choice, PRESET_AXIS, RegisterShifts, SharedPushRange, Variant, VariantValue,
+};
 pub use options::{Compiler, Emit, Language, Math, Optimize, Target, WgpuBackend};
+pub use payload::{Payload, PayloadKind};
 pub use reflection::{Capability, Reflection};
 pub use resources::{
     Access, Binding, DescriptorKind, Dimension, HEAPS, HeapVariable, Image, LooseUniform,

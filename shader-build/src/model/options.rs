@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Stage;
+
 /// An enum that settings spell as one of a few words.
 pub(crate) trait Choice: Copy + PartialEq + 'static {
     const WORDS: &'static [(Self, &'static str)];
@@ -193,6 +195,16 @@ pub struct BindingHint {
     pub immutable_sampler: bool,
     /// For wgpu: whether the texture is filterable, or the sampler filters.
     pub filtering: Option<bool>,
+    /// For wgpu: the texture holds depths, or the sampler compares them.
+    pub comparison: bool,
+}
+
+/// The one push-constant range that layouts get in place of their shaders' own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SharedPushRange {
+    pub size: u32,
+    /// `None` for all.
+    pub stages: Option<Vec<Stage>>,
 }
 
 /// One value of one axis of a shader's variants.
@@ -204,14 +216,19 @@ pub enum VariantValue {
     Integer(i64),
     /// An identifier.
     Word(String),
+    /// The name of a table of defines. Its axis is [`PRESET_AXIS`], which is no macro.
+    Preset(String),
 }
+
+/// The axis that the `presets` setting makes.
+pub const PRESET_AXIS: &str = "preset";
 
 impl std::fmt::Display for VariantValue {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Bool(value) => value.fmt(f),
             Self::Integer(value) => value.fmt(f),
-            Self::Word(value) => value.fmt(f),
+            Self::Word(value) | Self::Preset(value) => value.fmt(f),
         }
     }
 }

@@ -41,6 +41,18 @@ impl Reflection {
         bindings
     }
 
+    /// Notes which arrays, by their set and binding, have no length in the source.
+    pub(crate) fn mark_open_arrays(&mut self, places: &[(u32, u32)]) {
+        for resource in &mut self.resources {
+            if let Length::Fixed(length) = resource.count
+                && resource.is_array
+                && places.contains(&(resource.set, resource.binding))
+            {
+                resource.implied_length = Some(length);
+            }
+        }
+    }
+
     /// Restores the order of the lists that are sorted by numbers, after some have changed.
     pub(crate) fn sort(&mut self) {
         self.resources

@@ -15,8 +15,8 @@
 use serde::Serialize;
 
 use super::{
-    EntryPoint, HeapVariable, LooseUniform, PushConstants, Resource, ShaderRecord, SpecConstant,
-    Struct, StructId,
+    EntryPoint, HeapVariable, LooseUniform, Payload, PushConstants, Resource, ShaderRecord,
+    SpecConstant, Struct, StructId,
 };
 
 /// The interface of one module.
@@ -35,6 +35,8 @@ pub struct Reflection {
     pub push_constants: Vec<PushConstants>,
     /// The buffers that a ray-tracing shader reads from its binding table.
     pub shader_records: Vec<ShaderRecord>,
+    /// What task, mesh and ray-tracing stages hand each other.
+    pub payloads: Vec<Payload>,
     /// What is reached through a descriptor heap, and so has no binding.
     pub heap_variables: Vec<HeapVariable>,
     /// OpenGL's uniforms outside any block, sorted by location.
@@ -93,6 +95,7 @@ impl Reflection {
         view.resources.retain_mut(|resource| keep(&mut resource.used_by));
         view.push_constants.retain_mut(|push| keep(&mut push.used_by));
         view.shader_records.retain_mut(|record| keep(&mut record.used_by));
+        view.payloads.retain_mut(|payload| keep(&mut payload.used_by));
         view.push_constants.sort_by_key(|push| push.used_by.is_empty());
         view.push_constants.truncate(1);
         view.drop_unreached_structs();

@@ -153,6 +153,9 @@ pub struct Resource {
     pub kind: DescriptorKind,
     /// The number of descriptors: the product of the lengths, for an array of arrays.
     pub count: Length,
+    /// For an array that the source leaves open, the length that glslang gave it: one more than its
+    /// highest constant index. A layout may have any count from this on.
+    pub implied_length: Option<u32>,
     /// Whether it is declared as an array, even of one.
     pub is_array: bool,
     pub access: Access,
@@ -169,6 +172,26 @@ pub struct Resource {
 }
 
 impl Resource {
+    /// Makes it runtime-sized, if the source leaves its length open.
+    pub fn leave_open(&mut self) {
+        if self.implied_length.is_some() {
+            self.count = Length::Runtime;
+        }
+    }
+
+    /// Whether a binding with `count` descriptors suits it as well as one with its own.
+    pub fn accepts_count(&self, count: &Length) -> bool {
+        match self.implied_length {
+            Some(least) => count.value().is_none_or(|count| count >= least),
+            None => self.count.value() == count.value(),
+        }
+    }
+
+    /// Like `set 0, binding 2`.
+    pub fn describe_place(&self) -> String {
+        format!("set {}, binding {}", self.set, self.binding)
+    }
+
     pub fn is_in_heap(&self) -> bool {
         self.name == HEAPS[0] && self.count == Length::Runtime
     }

@@ -25,7 +25,7 @@ impl Planner<'_> {
         template: Job,
     ) -> Result<Vec<Job>, Diagnostic> {
         let listed = layer.plan.entry_points.as_deref();
-        let of_variant = |variant: &Variant| Job { variant: variant.clone(), ..template.clone() };
+        let of_variant = |variant: &Variant| variants::job(layer, &template, variant);
         // Each variant with its marks, or one with no variant for them all.
         let mut found = vec![(None, EntryMarks::default())];
         let path = files::tidy(&self.package.root.join(&unit.name));
@@ -43,10 +43,9 @@ impl Planner<'_> {
             let content = inline.map_or_else(|| loader.text(&path), |content| Ok(Some(content)))?;
             let content = content.ok_or_else(|| Diagnostic::error("there is no such file"))?;
             let source = Source { name: unit.name.clone(), path: path.clone(), content };
-            let axes =
-                layer.plan.variants.iter().flatten().map(|(axis, _)| axis.as_str()).collect();
+            let varying = variants::macros(layer).collect();
             let (root, has_manifest) = (&self.package.root, self.package.has_manifest);
-            let file = InspectedFile { root, has_manifest, loader, unit, source, axes };
+            let file = InspectedFile { root, has_manifest, loader, unit, source, varying };
             found = match (!has_all_stages)
                 .then(|| inspector.certain_marks(&file, &template, inputs))
             {

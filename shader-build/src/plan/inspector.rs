@@ -29,8 +29,8 @@ pub(crate) struct InspectedFile<'a> {
     /// Its jobs are not made yet.
     pub unit: &'a Unit,
     pub source: Source,
-    /// The names of its variants' axes.
-    pub axes: Vec<&'a str>,
+    /// The macros that its variants and presets set.
+    pub varying: Vec<&'a str>,
 }
 
 /// Reads files for planning. That can take a preprocessor and a store, so the driver hands this in.
@@ -51,4 +51,7 @@ pub(crate) trait Inspector {
         job: &Job,
         inputs: &mut Inputs,
     ) -> Result<EntryMarks, Diagnostic>;
+
+    /// False if the compiler finds fault with the code of one of the unit's own jobs.
+    fn compiles(&self, file: &InspectedFile, job: &Job, inputs: &mut Inputs) -> bool;
 }

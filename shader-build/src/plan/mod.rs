@@ -3,8 +3,10 @@
 mod coverage;
 mod discover;
 mod entry_points;
+mod headers;
 mod identify;
 mod inspector;
+mod own_defines;
 mod package;
 mod pipelines;
 mod planner;
@@ -24,4 +26,4 @@ pub use package::{Package, Profile, Selection};
 pub use shard::Shard;
 pub(crate) use variants::describe as describe_variant;
 pub use work::Plan;
-pub(crate) use work::{EntrySettings, Group, Job, Unit, UnitKind};
+pub(crate) use work::{EntrySettings, Group, Job, PlannedSet, Unit, UnitKind};

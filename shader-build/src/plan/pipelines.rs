@@ -4,19 +4,22 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::{Group, Package, Unit, UnitKind};
 use crate::model::Diagnostic;
+use crate::settings::ListedPipeline;
 use crate::spirv::link::Pipeline;
 
 /// Splits `post/bloom.hlsl:vs_main`.
-fn split(stage: &str) -> (&str, Option<&str>) {
+pub(super) fn split(stage: &str) -> (&str, Option<&str>) {
     stage.rsplit_once(':').map_or((stage, None), |(label, entry)| (label, Some(entry)))
 }
 
-/// The files that pipelines connect to `labels`, at any distance, and are not among them.
+/// The files that pipelines connect to `labels`, at any distance, and are not among them. One with
+/// defines of its own has copies of its files, and so connects none.
 pub(super) fn mates<'a>(package: &'a Package, labels: &[&str]) -> Vec<&'a str> {
     let mut pipelines_by_file: HashMap<&str, Vec<(&String, &'a Vec<String>)>> = HashMap::new();
-    for pipeline in package.settings.package.pipelines.iter().flatten() {
-        for stage in pipeline.1 {
-            pipelines_by_file.entry(split(stage).0).or_default().push(pipeline);
+    let listed = package.settings.package.pipelines.iter().flatten();
+    for (name, pipeline) in listed.filter(|(_, it)| it.defines.is_empty()) {
+        for stage in &pipeline.stages {
+            pipelines_by_file.entry(split(stage).0).or_default().push((name, &pipeline.stages));
         }
     }
     let (mut known, mut visited): (HashSet<&str>, _) =
@@ -48,7 +51,8 @@ fn leader_of(leaders: &mut [usize], mut unit: usize) -> usize {
 pub(super) fn group(
     package: &Package,
     units: Vec<Unit>,
-    pipelines: &[(&String, &Vec<String>)],
+    pipelines: &[(&String, &ListedPipeline)],
+    selection: usize,
     refused: &BTreeSet<String>,
     errors: &mut Vec<Diagnostic>,
 ) -> Vec<Group> {
@@ -57,16 +61,21 @@ pub(super) fn group(
     let mut shaders = BTreeMap::new();
     if !pipelines.is_empty() {
         let all = units.iter().enumerate().filter(|(_, unit)| unit.kind == UnitKind::Shader);
-        shaders.extend(all.rev().map(|(index, unit)| (unit.label.as_str(), (index, unit))));
+        shaders.extend(
+            all.rev().map(|(index, unit)| {
+                ((unit.pipeline.as_deref(), unit.label.as_str()), (index, unit))
+            }),
+        );
     }
     let mut resolved = Vec::new();
-    for (name, stages) in pipelines {
+    for (name, ListedPipeline { stages, defines }) in pipelines {
+        let owner = (!defines.is_empty()).then_some(name.as_str());
         if stages.iter().any(|stage| refused.contains(split(stage).0)) {
             continue;
         }
         match stages
             .iter()
-            .map(|stage| find_stage(&shaders, name, stage))
+            .map(|stage| find_stage(&shaders, owner, name, stage))
             .collect::<Result<Vec<_>, _>>()
         {
             Ok(stages) => {
@@ -92,6 +101,7 @@ pub(super) fn group(
         if index == groups.len() {
             groups.push(Group {
                 root: package.root.clone(),
+                selection,
                 has_manifest: package.has_manifest,
                 units: Vec::new(),
                 pipelines: Vec::new(),
@@ -114,18 +124,23 @@ pub(super) fn group(
 }
 
 /// The unit and its jobs for each entry point that `stage` names: all of them, if it names none.
+/// `owner` is the pipeline, if it has copies of its own.
 fn find_stage(
-    shaders: &BTreeMap<&str, (usize, &Unit)>,
+    shaders: &BTreeMap<(Option<&str>, &str), (usize, &Unit)>,
+    owner: Option<&str>,
     pipeline: &str,
     stage: &str,
 ) -> Result<Vec<(usize, Vec<usize>)>, Diagnostic> {
     let (label, entry) = split(stage);
-    let Some(&(index, unit)) = shaders.get(label) else {
+    let Some(&(index, unit)) = shaders.get(&(owner, label)) else {
         let error = Diagnostic::error(format!(
             "the pipeline `{pipeline}` lists `{label}`, which is not a shader"
         ))
         .with_note("a pipeline's paths start at the shader folder");
-        return Err(error.suggest(label, &Vec::from_iter(shaders.keys().copied())));
+        return Err(error.suggest(
+            label,
+            &Vec::from_iter(shaders.keys().filter(|it| it.0.is_none()).map(|it| it.1)),
+        ));
     };
     let mut entries: Vec<&str> = unit.jobs.iter().map(|job| job.entry_name()).collect();
     entries.dedup();

@@ -1,11 +1,14 @@
 //! Finds the files that a selection stands for.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Coverage, Inspector, Package, Plan, Profile, Selection, Unit, discover, pipelines};
+use super::{
+    Coverage, Inspector, Package, Plan, PlannedSet, Profile, Selection, Unit, discover,
+    own_defines, pipelines,
+};
 use crate::model::Diagnostic;
 use crate::settings::Reach;
 use crate::source::{Content, Inputs, Search, SearchPath, decode};
@@ -37,6 +40,8 @@ impl Plan {
             inspector,
             units: Vec::new(),
             refused: BTreeSet::new(),
+            optional: BTreeSet::new(),
+            selected: BTreeSet::new(),
             used_rules: vec![false; package.settings.rules.len()],
             used_excludes: RefCell::default(),
         };
@@ -70,6 +75,10 @@ pub(super) struct Planner<'a> {
     pub units: Vec<Unit>,
     /// Labels of files that have had an error.
     pub refused: BTreeSet<String>,
+    /// Labels of files that only pipelines with defines of their own list, and that may need those.
+    pub optional: BTreeSet<&'a str>,
+    /// Those of `optional` that the selection names, with or without a unit.
+    pub selected: BTreeSet<String>,
     /// For each rule, whether it has matched a file.
     pub used_rules: Vec<bool>,
     used_excludes: RefCell<BTreeSet<String>>,
@@ -84,11 +93,25 @@ pub(super) struct Candidate {
     /// It was asked for by name, so it is an error if it is no shader.
     pub explicit: bool,
     pub wanted: bool,
+    pub purpose: Purpose,
+}
+
+/// What a file is compiled for.
+pub(super) enum Purpose {
+    /// A module of its own: a shader's, or one of constants.
+    Itself,
+    /// The pipeline of this name, with these defines.
+    Pipeline(String, BTreeMap<String, String>),
+    /// The shared sets that it declares.
+    Sets(Vec<PlannedSet>),
 }
 
 impl Planner<'_> {
     fn select(&mut self, selection: &Selection) {
         let package = self.package;
+        if matches!(selection, Selection::All | Selection::Path(_)) {
+            self.optional = own_defines::optional_files(package);
+        }
         match selection {
             Selection::All => self.add_folder(&self.dir.clone()),
             Selection::Path(name) if package.root.join(name).is_dir() => self.add_folder(name),
@@ -112,9 +135,11 @@ impl Planner<'_> {
             },
         }
 
-        let mut listed: Vec<_> = package.settings.package.pipelines.iter().flatten().collect();
+        let (mut listed, mut with_defines): (Vec<_>, Vec<_>) =
+            (package.settings.package.pipelines.iter().flatten())
+                .partition(|(_, it)| it.defines.is_empty());
         match selection {
-            Selection::All => self.warn_of_unused_rules(),
+            Selection::All => {}
             Selection::File { linked: false, .. } | Selection::Inline(_) => listed.clear(),
             Selection::File { .. } | Selection::Path(_) => {
                 let labels: Vec<&str> = self.units.iter().map(|unit| unit.label.as_str()).collect();
@@ -127,18 +152,14 @@ impl Planner<'_> {
                 let planned: BTreeSet<&str> = self.units.iter().map(|it| &*it.label).collect();
                 let is_planned =
                     |stage: &String| stage.split(':').next().is_some_and(|it| planned.contains(it));
-                listed.retain(|(_, stages)| stages.iter().any(is_planned));
+                listed.retain(|(_, pipeline)| pipeline.stages.iter().any(is_planned));
             }
         }
-        // Hot reload compares constants, so they are planned beside any shader.
-        for header in package.settings.package.constants.iter().flatten() {
-            let name = self.constants_name(header);
-            if !self.units.iter().any(|unit| unit.name == name) {
-                self.add_file(Candidate {
-                    wanted: matches!(selection, Selection::All),
-                    ..self.candidate(name)
-                });
-            }
+        self.add_copies(&mut with_defines, selection);
+        listed.extend(with_defines);
+        self.add_headers(matches!(selection, Selection::All));
+        if matches!(selection, Selection::All) {
+            self.warn_of_unused_rules();
         }
         // The order decides automatic bindings, so it must not depend on which file was asked for.
         self.units.sort_by(|a, b| a.label.cmp(&b.label));
@@ -147,6 +168,7 @@ impl Planner<'_> {
             package,
             units,
             &listed,
+            self.plan.coverage.len(),
             &self.refused,
             &mut self.plan.diagnostics,
         ));
@@ -188,9 +210,17 @@ impl Planner<'_> {
         self.plan.inputs.extend(&inputs);
     }
 
-    fn add_file(&mut self, file: Candidate) {
+    pub(super) fn add_file(&mut self, file: Candidate) {
         let (label, name, output) = (file.label.clone(), file.name.clone(), file.output.clone());
-        match self.unit(file) {
+        let is_optional =
+            matches!(file.purpose, Purpose::Itself) && self.optional.contains(&*label);
+        let unit = self.unit(file);
+        if is_optional {
+            self.selected.insert(label);
+            let unit = unit.ok().flatten().filter(|unit| self.compiles(unit));
+            return self.units.extend(unit);
+        }
+        match unit {
             Ok(unit) => self.units.extend(unit),
             Err(mut error) => {
                 let path = self.package.root.join(name).to_string_lossy().into_owned();
@@ -223,9 +253,17 @@ impl Planner<'_> {
         }
     }
 
-    fn candidate(&self, name: String) -> Candidate {
-        let label = self.label_of(&name);
-        Candidate { name, output: label.clone(), label, inline: None, explicit: true, wanted: true }
+    pub(super) fn candidate(&self, name: String) -> Candidate {
+        let (label, purpose) = (self.label_of(&name), Purpose::Itself);
+        Candidate {
+            name,
+            output: label.clone(),
+            label,
+            inline: None,
+            explicit: true,
+            wanted: true,
+            purpose,
+        }
     }
 
     /// A label ends up in the program, so it never holds a folder of this machine.
@@ -239,19 +277,12 @@ impl Planner<'_> {
             .to_owned()
     }
 
-    fn below_dir(&self, label: &str) -> String {
+    pub(super) fn below_dir(&self, label: &str) -> String {
         self.tidy(&if self.dir.is_empty() {
             label.to_owned()
         } else {
             format!("{}/{label}", self.dir)
         })
-    }
-
-    /// `constants` paths start at the shader folder, or failing that at the package.
-    pub(super) fn constants_name(&self, header: &str) -> String {
-        let below_dir = self.below_dir(header);
-        let exists = |name: &str| self.package.root.join(name).exists();
-        if !exists(&below_dir) && exists(header) { self.tidy(header) } else { below_dir }
     }
 
     fn is_excluded(&self, label: &str) -> bool {

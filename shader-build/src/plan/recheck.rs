@@ -1,5 +1,7 @@
 //! Finds the jobs of an earlier plan whose stage or entry point has since been edited away.
 
+use std::collections::BTreeSet;
+
 use super::entry_points::entry_points;
 use super::{Group, InspectedFile, Inspector, Job, Unit};
 use crate::source::{Inputs, Loader, Source};
@@ -27,9 +29,18 @@ impl Group {
         let path = files::tidy(&self.root.join(&unit.name));
         let source = Source { name: unit.name.clone(), content: loader.text(&path).ok()??, path };
         let first = unit.jobs.first()?;
-        let axes = first.variant.iter().map(|(axis, _)| axis.as_str()).collect();
+        let mut varying = Vec::from_iter(first.variant.iter().map(|(axis, _)| axis.as_str()));
+        let defines = unit.jobs.iter().flat_map(|job| job.options.defines.keys());
+        let is_fixed = |name: &String| {
+            unit.jobs
+                .iter()
+                .all(|it| it.options.defines.get(name) == first.options.defines.get(name))
+        };
+        varying.extend(
+            BTreeSet::from_iter(defines).into_iter().filter(|it| !is_fixed(it)).map(String::as_str),
+        );
         let (root, has_manifest) = (&self.root, self.has_manifest);
-        let file = InspectedFile { root, has_manifest, loader, unit, source, axes };
+        let file = InspectedFile { root, has_manifest, loader, unit, source, varying };
 
         let unmarked = |job: &Job| Job { entry: None, stage: settings.stage, ..job.clone() };
         // The jobs themselves read the same files.

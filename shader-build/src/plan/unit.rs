@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::planner::{Candidate, Planner, file_name};
-use super::{Job, Profile, Unit, UnitKind, identify, variants};
-use crate::model::{Compiler, Diagnostic, Language, Target};
+use super::planner::{Candidate, Planner, Purpose, file_name};
+use super::{Job, Profile, Unit, UnitKind, identify, own_defines, variants};
+use crate::model::{Compiler, Diagnostic, Language, PRESET_AXIS, Target};
 use crate::settings::{CompileOptions, Layer, Role};
 use crate::source::SearchPath;
 use crate::support::limits;
@@ -18,8 +18,14 @@ impl Planner<'_> {
         let rules = || matching.iter().map(|index| &settings.rules[*index]);
         let (extension_language, extension_stage) = identify::from_name(&file.name);
         let is_constants = settings.package.constants.iter().flatten().any(|header| {
-            file.name.ends_with(file_name(header)) && self.constants_name(header) == file.name
+            file.name.ends_with(file_name(header)) && self.header_name(header) == file.name
         });
+        let (kind, setting) = match file.purpose {
+            Purpose::Sets(_) => (UnitKind::Sets, "sets"),
+            _ if is_constants => (UnitKind::Constants, "constants"),
+            _ => (UnitKind::Shader, ""),
+        };
+        let is_header = kind != UnitKind::Shader;
         let is_named_by_rule = || match extension_language {
             // Old `.spv` files lie beside their sources, where `post/*` must not pick them up.
             Some(Language::Spirv) => rules().flat_map(|rule| &rule.patterns).any(|pattern| {
@@ -35,8 +41,7 @@ impl Planner<'_> {
                 }) && self.plan.loader.text(&self.package.root.join(&file.name)).is_ok()
             }
         };
-        if !(file.explicit || is_constants || identify::is_source(&file.name) || is_named_by_rule())
-        {
+        if !(file.explicit || is_header || identify::is_source(&file.name) || is_named_by_rule()) {
             return Ok(None);
         }
 
@@ -44,22 +49,32 @@ impl Planner<'_> {
         let language = match extension_language {
             Some(Language::Spirv) => Language::Spirv,
             Some(language) if rules().all(|rule| rule.layer.compile.language.is_none()) => language,
-            None if is_constants && file.name.ends_with(".hlsli") => Language::Hlsl,
+            None if is_header && file.name.ends_with(".hlsli") => Language::Hlsl,
             _ => layer.compile.language.unwrap_or_default(),
         };
         let stage = match layer.plan.role {
-            _ if language == Language::Spirv || (is_constants && extension_stage.is_none()) => None,
+            _ if language == Language::Spirv || (is_header && extension_stage.is_none()) => None,
             Some(Role::Header) if !file.explicit => return Ok(None),
             Some(Role::Shader(stage)) => Some(stage),
             _ => extension_stage,
         };
-        if is_constants && extension_stage.is_some() {
-            let error = Diagnostic::error("`constants` lists a shader, and it takes only headers");
-            return Err(error.with_help("move the constants into a file that the shader includes"));
+        if is_header && extension_stage.is_some() {
+            let error =
+                Diagnostic::error(format!("`{setting}` lists a shader, and it takes only headers"));
+            return Err(
+                error.with_help(format!("move the {setting} into a file that the shader includes"))
+            );
         }
-        if language == Language::Spirv || is_constants {
-            layer.plan.variants = None;
+        if language == Language::Spirv || is_header {
+            (layer.plan.variants, layer.plan.presets) = (None, None);
         }
+        let (pipeline, picked, sets) = match file.purpose {
+            Purpose::Itself => Default::default(),
+            Purpose::Pipeline(name, defines) => {
+                (Some(name), add_defines(&mut layer, defines), Vec::new())
+            }
+            Purpose::Sets(sets) => (None, BTreeMap::new(), sets),
+        };
 
         let mut explicit = BTreeMap::new();
         if self.vendored.is_some() {
@@ -72,6 +87,10 @@ impl Planner<'_> {
             if self.profile == Profile::VendoredDebug {
                 layer = finished_as_release;
             }
+        }
+        if kind == UnitKind::Sets {
+            // A header may be in `constants` too, and its results are kept in one file.
+            explicit.insert("declares".into(), "sets".into());
         }
         let is_shared = match layer.compile.compiler.unwrap_or_default() {
             Compiler::Shared => true,
@@ -109,20 +128,39 @@ impl Planner<'_> {
             name: file.name,
             label: file.label,
             output: file.output,
-            kind: if is_constants { UnitKind::Constants } else { UnitKind::Shader },
+            kind,
+            pipeline,
+            sets,
             wanted: file.wanted,
             rust: layer.rust_options(),
-            emit: if is_constants { Vec::new() } else { layer.emitted() },
+            emit: if is_header { Vec::new() } else { layer.emitted() },
             marked: None,
             jobs: Vec::new(),
         };
-        unit.jobs = if language == Language::Spirv || is_constants {
+        unit.jobs = if language == Language::Spirv || is_header {
             vec![template]
         } else {
             self.jobs(&mut unit, file.inline, file.explicit, &layer, template)?
         };
+        if let Some(pipeline) = &unit.pipeline {
+            own_defines::pick_variants(&mut unit.jobs, pipeline, &picked)?;
+        }
         Ok((!unit.jobs.is_empty()).then_some(unit))
     }
+}
+
+/// Lays a pipeline's `defines` over all others. Gives back those that name an axis, and are no macros yet.
+fn add_defines(layer: &mut Layer, defines: BTreeMap<String, String>) -> BTreeMap<String, String> {
+    let (axes, presets) =
+        (layer.plan.variants.iter().flatten(), layer.plan.presets.iter().flatten());
+    let axes = Vec::from_iter(axes.map(|it| &*it.0).chain(presets.map(|_| PRESET_AXIS)));
+    let (picked, macros): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        defines.into_iter().partition(|(name, _)| axes.contains(&&**name));
+    for (_, preset) in layer.plan.presets.iter_mut().flatten() {
+        preset.retain(|name, _| !macros.contains_key(name));
+    }
+    layer.compile.defines.get_or_insert_default().extend(macros);
+    picked
 }
 
 /// What cannot affect this file goes back to its default, so that changing it compiles nothing.

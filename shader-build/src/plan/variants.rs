@@ -1,13 +1,21 @@
 //! Expands a shader's axes into its variants.
 
-use crate::model::{Diagnostic, Variant, VariantValue};
+use std::collections::BTreeMap;
+
+use super::Job;
+use crate::model::{Diagnostic, PRESET_AXIS, Variant, VariantValue};
 use crate::settings::Layer;
 use crate::support::limits;
 
 /// Every combination that is not ruled out, the last axis changing fastest.
 pub(super) fn expand(layer: &Layer) -> Result<Vec<Variant>, Diagnostic> {
-    let axes = layer.plan.variants.as_deref().unwrap_or_default();
-    let exclusions = layer.plan.exclude_variants.as_deref().unwrap_or_default();
+    let axes = &axes(layer)?;
+    let mut exclusions = layer.plan.exclude_variants.clone().unwrap_or_default();
+    for (axis, value) in exclusions.iter_mut().flatten().filter(|_| !presets(layer).is_empty()) {
+        if axis == PRESET_AXIS {
+            *value = VariantValue::Preset(value.to_string());
+        }
+    }
     let limit = layer.plan.max_variants.map_or(limits::VARIANTS, u64::from);
     let count =
         axes.iter().fold(1_u64, |count, (_, values)| count.saturating_mul(values.len() as u64));
@@ -47,6 +55,45 @@ pub(super) fn expand(layer: &Layer) -> Result<Vec<Variant>, Diagnostic> {
         return Err(Diagnostic::error("`exclude-variants` rules out every combination"));
     }
     Ok(variants)
+}
+
+fn presets(layer: &Layer) -> &[(String, BTreeMap<String, String>)] {
+    layer.plan.presets.as_deref().unwrap_or_default()
+}
+
+/// The presets, if there are any, and then the axes of `variants`.
+fn axes(layer: &Layer) -> Result<Vec<(String, Vec<VariantValue>)>, Diagnostic> {
+    let (mut axes, presets) = (layer.plan.variants.clone().unwrap_or_default(), presets(layer));
+    if presets.is_empty() {
+        return Ok(axes);
+    }
+    let is_taken =
+        |axis: &str| axis == PRESET_AXIS || presets.iter().any(|it| it.1.contains_key(axis));
+    if let Some((axis, _)) = axes.iter().find(|(axis, _)| is_taken(axis)) {
+        let error = Diagnostic::error(format!("both `variants` and `presets` set `{axis}`"));
+        return Err(error.with_help("leave it to one of them"));
+    }
+    let names = presets.iter().map(|(name, _)| VariantValue::Preset(name.clone()));
+    axes.insert(0, (PRESET_AXIS.into(), names.collect()));
+    Ok(axes)
+}
+
+/// The macros that differ between variants.
+pub(super) fn macros(layer: &Layer) -> impl Iterator<Item = &str> {
+    let axes = layer.plan.variants.iter().flatten().map(|(axis, _)| axis);
+    axes.chain(presets(layer).iter().flat_map(|(_, defines)| defines.keys())).map(String::as_str)
+}
+
+/// `template` in one variant, with the defines of its preset.
+pub(super) fn job(layer: &Layer, template: &Job, variant: &Variant) -> Job {
+    let mut job = Job { variant: variant.clone(), ..template.clone() };
+    let Some((_, VariantValue::Preset(preset))) = variant.first() else { return job };
+    let defines = presets(layer).iter().filter(|(name, _)| name == preset).flat_map(|it| &it.1);
+    for (name, value) in defines {
+        job.options.defines.insert(name.clone(), value.clone());
+        job.explicit.insert(format!("defines.{name}"), value.clone());
+    }
+    job
 }
 
 /// Each word of each axis, after the axis's name.

@@ -39,6 +39,9 @@ pub struct Plan {
 pub(crate) struct Group {
     #[serde(skip)]
     pub root: PathBuf,
+    /// Which of its plan's selections it comes from. Shared sets hold within one.
+    #[serde(skip)]
+    pub selection: usize,
     pub has_manifest: bool,
     pub units: Vec<Unit>,
     pub pipelines: Vec<Pipeline>,
@@ -59,6 +62,10 @@ pub(crate) struct Unit {
     /// The text, if it comes from no file.
     pub inline: Option<String>,
     pub kind: UnitKind,
+    /// The pipeline with defines of its own that this copy of a file is compiled for.
+    pub pipeline: Option<String>,
+    /// The shared sets that a header declares, or whose `match` names a shader.
+    pub sets: Vec<PlannedSet>,
     /// False if it is here only because a wanted unit depends on it.
     pub wanted: bool,
     pub search: SearchPath,
@@ -68,6 +75,16 @@ pub(crate) struct Unit {
     /// `None` unless its text has a say in its stages and entry points.
     pub marked: Option<EntrySettings>,
     pub jobs: Vec<Job>,
+}
+
+/// One entry of the `sets` setting.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "watch", derive(serde::Deserialize))]
+pub(crate) struct PlannedSet {
+    pub name: String,
+    pub number: u32,
+    /// `None` for all.
+    pub stages: Option<Vec<Stage>>,
 }
 
 /// What a file's name and settings say of its entry points.
@@ -85,6 +102,9 @@ pub(crate) enum UnitKind {
     Shader,
     /// A header in the `constants` setting. Its one job gives values, and it is a group by itself.
     Constants,
+    /// A header in the `sets` setting. Its one job gives a module that only declares, and is not
+    /// shipped. It is a group by itself.
+    Sets,
 }
 
 /// One entry point of one variant, which becomes one SPIR-V module.
@@ -102,7 +122,7 @@ pub(crate) struct Job {
     /// Whether the shared compilers may stand in for features that are off. It changes no result.
     pub is_shared: bool,
     pub time_limit_seconds: u64,
-    /// The options that the user set, which a vendored result must match. Empty if nothing is vendored.
+    /// The options that the user set, which a vendored result must match. Incomplete if nothing is vendored.
     pub explicit: BTreeMap<String, String>,
 }
 
@@ -125,6 +145,11 @@ impl Unit {
         } else {
             format!(" ({})", describe_variant(&job.variant))
         };
-        format!("{}{entry}{variant}", self.output)
+        let purpose = match &self.pipeline {
+            Some(pipeline) => format!(" for {pipeline}"),
+            None if self.kind == UnitKind::Sets => " for its sets".into(),
+            None => String::new(),
+        };
+        format!("{}{entry}{variant}{purpose}", self.output)
     }
 }

@@ -98,7 +98,7 @@ pub fn search_first(old: &mut Vec<String>, new: Vec<String>, is_later_table: boo
     old.splice(at..at, new);
 }
 
-/// An axis that is named again keeps its place.
+/// An axis or a preset that is named again keeps its place.
 pub fn by_axis<T>(axes: &mut Vec<(String, T)>, new: Vec<(String, T)>, _: bool) {
     for axis in new {
         match axes.iter_mut().find(|(name, _)| *name == axis.0) {

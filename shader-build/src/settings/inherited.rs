@@ -20,7 +20,16 @@ pub(crate) fn rebased(entries: &[Entry], workspace: &Path, root: &Path) -> Vec<E
         let value = match entry.key.as_str() {
             "dir" | "include" => map_items(entry, &|item| rebase(item, false)),
             // A header that the workspace does not have starts at each member's shader folder.
-            "constants" => map_items(entry, &|item| rebase(item, true)),
+            "constants" | "header" => map_items(entry, &|item| rebase(item, true)),
+            "sets" => map_items(entry, &|sets| {
+                let set = |set: &Entry| match set.table() {
+                    Ok(keys) => {
+                        Entry { value: Value::Table(rebased(keys, workspace, root)), ..set.clone() }
+                    }
+                    Err(_) => set.clone(),
+                };
+                Some(Value::Table(sets.table().ok()?.iter().map(set).collect()))
+            }),
             "rules" => map_items(entry, &|rule| {
                 Some(Value::Table(rebased(rule.table().ok()?, workspace, root)))
             }),

@@ -84,6 +84,9 @@ impl Layer {
         let mut options = self.rust.options();
         options.derives.sort();
         options.derives.dedup();
+        // Only Vulkan unbinds sets when the range changes.
+        let has_ranges = !matches!(self.compile.target, Some(Target::Wgpu | Target::OpenGl4_5));
+        options.push_range.take_if(|_| !has_ranges);
         options
     }
 }

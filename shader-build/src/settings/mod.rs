@@ -1,8 +1,10 @@
 //! `[package.metadata.shaders]`, the workspace's table below it, and what code and flags lay over it.
 
 mod declare;
+mod hints;
 pub(crate) mod inherited;
 mod layer;
+mod layouts;
 pub(crate) mod manifest;
 mod pattern;
 mod readers;
@@ -21,6 +23,7 @@ use value::{Checked, Invalid};
 use written::TablePlace;
 
 pub(crate) use layer::Layer;
+pub(crate) use layouts::ListedPipeline;
 pub(crate) use readers::Role;
 pub(crate) use table::{CompileOptions, RustOptions};
 pub use value::{Entry, Value};

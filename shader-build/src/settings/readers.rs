@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use super::value::Checked;
 use super::{Entry, Value};
-use crate::model::{BindingHint, Choice, Diagnostic, RegisterShifts, Stage, VariantValue};
+use crate::model::{Choice, Diagnostic, PRESET_AXIS, RegisterShifts, Stage, Variant, VariantValue};
 use crate::support::text::is_identifier;
 
 /// What a file is.
@@ -17,18 +17,6 @@ pub(crate) enum Role {
 
 pub fn role(entry: &Entry) -> Checked<Role> {
     if entry.value == "header".into() { Ok(Role::Header) } else { stage(entry).map(Role::Shader) }
-}
-
-pub fn pipelines(entry: &Entry) -> Checked<BTreeMap<String, Vec<String>>> {
-    let read = |pipeline: &Entry| {
-        let (name, stages) = (&pipeline.key, pipeline.list(Entry::path)?);
-        if stages.is_empty() {
-            let error = Diagnostic::error(format!("the pipeline `{name}` has no stages"));
-            return Err(pipeline.invalid(error));
-        }
-        Ok((name.clone(), stages))
-    };
-    entry.table()?.iter().map(read).collect()
 }
 
 /// Each once, and in the order of the enum, so that equal sets are equal lists.
@@ -56,7 +44,7 @@ pub fn define(entry: &Entry) -> Checked<String> {
     }
 }
 
-fn stage(entry: &Entry) -> Checked<Stage> {
+pub fn stage(entry: &Entry) -> Checked<Stage> {
     let text = entry.text()?;
     Stage::from_name(&text)
         .ok_or_else(|| entry.not_one_of(&text, &Stage::all().map(Stage::name).collect::<Vec<_>>()))
@@ -101,6 +89,14 @@ pub fn variant_value(entry: &Entry) -> Checked<VariantValue> {
     }
 }
 
+/// One entry of `exclude-variants`, in which `preset` may have any preset's name.
+pub fn exclusion(entry: &Entry) -> Checked<Variant> {
+    entry.named(|axis| match &axis.value {
+        Value::Text(name) if axis.key == PRESET_AXIS => Ok(VariantValue::Word(name.clone())),
+        _ => variant_value(axis),
+    })
+}
+
 pub fn axis(entry: &Entry) -> Checked<Vec<VariantValue>> {
     let values = entry.list(variant_value)?;
     let mut ordered: Vec<_> = values.iter().collect();
@@ -131,23 +127,16 @@ pub fn rust_path(entry: &Entry) -> Checked<String> {
     }
 }
 
-pub fn binding_hint(entry: &Entry) -> Checked<BindingHint> {
-    let mut hint = BindingHint::default();
-    for setting in entry.table()? {
-        match setting.key.replace('_', "-").as_str() {
-            "dynamic" => hint.dynamic = setting.flag()?,
-            "capacity" => hint.capacity = Some(setting.number(1)?),
-            "immutable-sampler" => hint.immutable_sampler = setting.flag()?,
-            "filtering" => hint.filtering = Some(setting.flag()?),
-            _ => {
-                return Err(setting.unknown(&[
-                    "dynamic",
-                    "capacity",
-                    "immutable-sampler",
-                    "filtering",
-                ]));
-            }
+pub fn presets(entry: &Entry) -> Checked<Vec<(String, BTreeMap<String, String>)>> {
+    let preset = |preset: &Entry| {
+        // The name goes into the names of files.
+        if !is_identifier(&format!("_{}", preset.key.replace('-', "_"))) || preset.key.is_empty() {
+            let message = format!("{:?} cannot be the name of a preset", preset.key);
+            return Err(preset.invalid(
+                Diagnostic::error(message).with_help("use letters, digits, `_` and `-`"),
+            ));
         }
-    }
-    Ok(hint)
+        Ok((preset.key.clone(), preset.named(define)?))
+    };
+    entry.table()?.iter().map(preset).collect()
 }

@@ -4,12 +4,16 @@
 use std::collections::BTreeMap;
 
 use super::declare::*;
+use super::hints;
+use super::layouts::{self, ListedPipeline, ListedSet};
 use super::pattern::Glob;
 use super::readers as read;
 use super::readers::Role;
 use super::value::Checked;
 use super::value::Entry;
-use crate::model::{BindingHint, RegisterShifts, Variant, VariantValue, WgpuBackend};
+use crate::model::{
+    BindingHint, RegisterShifts, SharedPushRange, Variant, VariantValue, WgpuBackend,
+};
 use crate::{Compiler, Emit, Language, Math, Optimize, Stage, Target};
 
 options! {
@@ -40,8 +44,9 @@ options! {
         derives: Vec<String> = ("derives", NotProfiles, |it| it.list(read::rust_path), add, unrecorded);
         /// The path of the user's own Rust type, by the struct's name in the shader.
         types: BTreeMap<String, String> = ("types", NotProfiles, |it| it.named(read::rust_path), add, unrecorded);
-        /// By the name of a resource or its block.
-        bindings: BTreeMap<String, BindingHint> = ("bindings", NotProfiles, |it| it.named(read::binding_hint), add, unrecorded);
+        /// By the name of a resource or its block, or by a pattern for those.
+        bindings: BTreeMap<String, BindingHint> = ("bindings", NotProfiles, hints::read, add, unrecorded);
+        push_range: Option<SharedPushRange> = ("push-range", NotProfiles, layouts::push_range, replace, unrecorded);
     }
 }
 
@@ -54,8 +59,10 @@ keys! {
         /// Without a stage where only the name was given.
         entry_points: Vec<(String, Option<Stage>)> = ("entry-points", NotProfiles, read::entry_points, replace);
         variants: Vec<(String, Vec<VariantValue>)> = ("variants", NotProfiles, |it| it.named(read::axis), by_axis);
+        /// Each preset's name and defines.
+        presets: Vec<(String, BTreeMap<String, String>)> = ("presets", NotProfiles, read::presets, by_axis);
         /// Each rules out the combinations that have all of its values.
-        exclude_variants: Vec<Variant> = ("exclude-variants", NotProfiles, |it| it.list(|item| item.named(read::variant_value)), add);
+        exclude_variants: Vec<Variant> = ("exclude-variants", NotProfiles, |it| it.list(read::exclusion), add);
         max_variants: u32 = ("max-variants", NotProfiles, |it| it.number(1), replace);
         emit: Vec<Emit> = ("emit", NotProfiles, read::choices, replace);
         time_limit: u32 = ("time-limit", NotProfiles, |it| it.number(1), replace);
@@ -68,7 +75,8 @@ keys! {
         dir: String = ("dir", Package, Entry::path, replace);
         exclude: Vec<Glob> = ("exclude", Package, |it| it.list(Glob::read), add);
         export: String = ("export", Package, Entry::path, replace);
-        pipelines: BTreeMap<String, Vec<String>> = ("pipelines", Package, read::pipelines, add);
+        pipelines: BTreeMap<String, ListedPipeline> = ("pipelines", Package, layouts::pipelines, add);
+        sets: BTreeMap<String, ListedSet> = ("sets", Package, layouts::sets, add);
         vendor_dir: String = ("vendor-dir", Package, Entry::path, replace);
     }
 }

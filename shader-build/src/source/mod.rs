@@ -17,6 +17,7 @@ mod mentions;
 mod metadata;
 mod search;
 mod splice;
+mod struct_names;
 
 pub(crate) use content::{Content, Source};
 pub(crate) use decode::decode;
@@ -33,5 +34,6 @@ pub(crate) use search::{Search, SearchPath, portable_name};
 #[cfg(feature = "command")]
 pub(crate) use search::{header_copy, is_outside};
 pub(crate) use splice::{arb_include_extensions, line_name};
+pub(crate) use struct_names::declared_structs;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) use {conditions::Macros, loader::FileSource};

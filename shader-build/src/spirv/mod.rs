@@ -13,6 +13,7 @@ pub(crate) mod lookups;
 mod module;
 mod patch;
 pub(crate) mod reflect;
+pub(crate) mod remove;
 mod retype;
 
 pub(crate) use constants::{Evaluated, ModuleConstants, SCALARS};
@@ -22,5 +23,5 @@ pub use instruction::{
 };
 pub use literals::literals;
 pub use module::{Global, Module, Producer};
-pub use patch::{decorate, flag, rename};
+pub use patch::{decorate, flag, pass_over_nan, rename};
 pub use spirv_enums::{Decoration, Op, StorageClass};

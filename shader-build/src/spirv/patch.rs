@@ -1,6 +1,6 @@
 //! Small changes to a module in place.
 
-use super::{Decoration, Module, Op, encode, instructions, string_words};
+use super::{Decoration, Module, Op, encode, instructions, string, string_words};
 use crate::model::Diagnostic;
 
 /// Gives each id a decoration with one operand, in place of any of that kind that it has.
@@ -44,5 +44,26 @@ pub fn rename(words: &mut Vec<u32>, id: u32, name: &str) -> Result<(), Diagnosti
     if let Some(range) = old.map(|old| old.offset..old.end()) {
         words.splice(range, encode(Op::Name, &[&[id], &string_words(name)[..]].concat()));
     }
+    Ok(())
+}
+
+/// Has `min` and `max` give the operand that is no NaN, as HLSL's do. `FMin` and `FMax` may give either.
+pub fn pass_over_nan(words: &mut [u32]) -> Result<(), Diagnostic> {
+    /// Instructions of `GLSL.std.450`: `FMin` and `FMax`, with `NMin` and `NMax`.
+    const NAN_AWARE: [(u32, u32); 2] = [(37, 79), (40, 80)];
+    let (mut patches, mut standard) = (Vec::new(), None);
+    for instruction in instructions(words)? {
+        match (instruction.op, instruction.operands) {
+            (Op::ExtInstImport, [id, name @ ..]) if string(name).0 == "GLSL.std.450" => {
+                standard = Some(*id)
+            }
+            (Op::ExtInst, &[_, _, set, number, _, _]) if Some(set) == standard => {
+                let aware = NAN_AWARE.iter().find(|(plain, _)| *plain == number);
+                patches.extend(aware.map(|(_, aware)| (instruction.end() - 3, *aware)));
+            }
+            _ => {}
+        }
+    }
+    patches.into_iter().for_each(|(at, word)| words[at] = word);
     Ok(())
 }

@@ -129,6 +129,7 @@ pub(super) fn reflected_again(
     shipped: Option<Vec<u32>>,
     automatic: AutomaticNumbers,
 ) -> Result<JobOutput, Diagnostic> {
-    let reflection = reflect::reflect(&reflected)?;
+    let mut reflection = reflect::reflect(&reflected)?;
+    reflection.mark_open_arrays(&automatic.open_arrays);
     Ok(JobOutput::Module(Box::new(CompiledModule { reflected, shipped, reflection, automatic })))
 }

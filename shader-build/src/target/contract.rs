@@ -1,10 +1,9 @@
 //! What the rest of the crate asks of a target. The defaults suit one that takes SPIR-V as it is.
 
-use std::collections::BTreeMap;
-
 use crate::compile::backend::glslang::Pool;
-use crate::model::{BindingHint, CompiledModule, Diagnostic, Stage};
+use crate::model::{CompiledModule, Diagnostic, Stage};
 use crate::plan::Job;
+use crate::settings::RustOptions;
 use crate::spirv::link::StageModule;
 
 /// A linked module, with the settings that shape its layout.
@@ -13,7 +12,7 @@ pub(crate) struct LinkedStage<'a> {
     pub module: &'a StageModule,
     pub job: &'a Job,
     pub emits_wgsl: bool,
-    pub hints: &'a BTreeMap<String, BindingHint>,
+    pub hints: &'a RustOptions,
 }
 
 pub(crate) trait Consumer: Sync {

@@ -64,13 +64,6 @@ fn guard<'a>(header: &'a Content, file: &str) -> Option<&'a str> {
     (tests_it && define.name == "define" && stays_open && holds_more && is_whole).then_some(name)
 }
 
-/// The header without any `#version`, since the shader around it has one.
-pub(super) fn without_version(header: &Content) -> Content {
-    let version = header.directives().iter().find(|directive| directive.name == "version");
-    let edits = version.map(|version| (version.span.clone(), String::new()));
-    Content::from_text(lexer::rewrite(&header.text, edits.into_iter().collect()))
-}
-
 /// The header with a word on either side of each `#include`, which tells its constants from theirs.
 pub(super) fn mark_includes(header: &Content) -> String {
     let includes = header.directives().iter().filter(|directive| directive.name == "include");

@@ -7,14 +7,12 @@ mod candidates;
 
 mod values;
 
-use std::sync::Arc;
-
-use super::language::harness::{Harness, ProbedHeader, TYPED_FALSE};
+use super::header_probe::{self, HeaderProbe, without_version};
+use super::language::harness::{Harness, TYPED_FALSE};
 use super::{Compilers, language};
-use crate::model::{Compiled, Compiler, Constant, Diagnostic, JobOutput, Stage};
+use crate::model::{Compiled, Constant, Diagnostic, JobOutput};
 use crate::plan::Job;
-use crate::settings::CompileOptions;
-use crate::source::{Content, IncludeRequest, Includes, Source};
+use crate::source::Includes;
 use crate::spirv::Evaluated;
 use candidates::ConstantName;
 
@@ -24,78 +22,25 @@ pub(crate) fn probe(
     job: &Job,
     includes: &mut Includes,
 ) -> Result<Compiled, Vec<Diagnostic>> {
-    let mut options = CompileOptions { auto_bind: true, debug_info: false, ..job.options.clone() };
-    let folding = compilers.backend(&options).folding_arguments();
-    options.compiler_args.extend(folding.iter().map(|argument| argument.to_string()));
-    let job = Job { entry: None, stage: Some(Stage::Fragment), options, ..job.clone() };
-    let mut probe = Probe { compilers, job, includes: includes.restart() };
-    let result = probe.constants();
-    repeat_look_ups(&probe.includes, includes);
-
-    let generated = &probe.includes.sources[0].name;
-    let locate = |mut diagnostics: Vec<Diagnostic>| -> Vec<Diagnostic> {
-        let is_past_header =
-            |diagnostic: &Diagnostic| diagnostic.0.file.as_ref() == Some(generated);
-        let count = diagnostics.len();
-        diagnostics.retain(|diagnostic| !is_past_header(diagnostic));
-        if diagnostics.len() < count && !diagnostics.iter().any(Diagnostic::is_error) {
-            let last_line = includes.sources[0].content.text.lines().count().max(1) as u32;
-            let error = Diagnostic::error("code that follows this header does not compile");
-            diagnostics
-                .push(error.at(last_line, None).with_help("look for a missing bracket or `;`"));
-        }
-        diagnostics.into_iter().map(|diagnostic| includes.locate(diagnostic)).collect()
-    };
-    let (constants, warnings) = result.map_err(locate)?;
-
-    Ok(Compiled { output: JobOutput::Constants(constants), warnings: locate(warnings) })
+    let mut job = job.clone();
+    job.options.auto_bind = true;
+    let folding = compilers.backend(&job.options).folding_arguments();
+    job.options.compiler_args.extend(folding.iter().map(|argument| argument.to_string()));
+    let (constants, warnings) =
+        header_probe::run(compilers, &job, includes, "constants", |it, all| it.constants(all))?;
+    Ok(Compiled { output: JobOutput::Constants(constants), warnings })
 }
 
-/// Makes the header's own record of look-ups, which the cache checks, hold all that the probe read.
-fn repeat_look_ups(probe: &Includes, includes: &mut Includes) {
-    for (request, _) in &probe.trace {
-        let name = &probe.sources[request.includer].name;
-        let Some(includer) = includes.sources.iter().position(|source| source.name == *name) else {
-            continue;
-        };
-        let directives = includes.sources[includer].content.includes();
-        let directive = directives.iter().find(|directive| directive.target == request.target);
-        let line = directive.map_or(1, |directive| directive.line);
-        // It cannot fail: the probe has loaded this file, and the loader reads each file once.
-        _ = includes.resolve(&IncludeRequest { includer, ..request.clone() }, line);
-    }
-}
-
-struct Probe<'a, 'b> {
-    compilers: &'a Compilers,
-    job: Job,
-    /// The generated shader, the header, and then what that includes.
-    includes: Includes<'b>,
-}
-
-impl Probe<'_, '_> {
-    fn constants(&mut self) -> Result<(Vec<Constant>, Vec<Diagnostic>), Vec<Diagnostic>> {
-        let header = self.includes.sources[0].clone();
+impl HeaderProbe<'_, '_> {
+    fn constants(
+        &mut self,
+        harnesses: &[Harness],
+    ) -> Result<(Vec<Constant>, Vec<Diagnostic>), Vec<Diagnostic>> {
+        let header = self.header.clone();
         let file = header.name.rsplit('/').next().unwrap_or_default();
-        self.includes.sources[0] =
-            Source { name: format!("{} (probe)", header.name), ..header.clone() };
-        let request = IncludeRequest { includer: 0, target: file.to_owned(), angled: false };
-        if self.includes.resolve(&request, 1)? != Some(1) || file.contains(['"', '\n']) {
-            return Err(Diagnostic::error("an `#include` cannot name this header").into());
-        }
-        let options = &self.job.options;
-        let language = language::of(options.language)
-            .ok_or_else(|| Diagnostic::error("`constants` takes only text"))?;
-        let has_wide_integers = !self.compilers.backend(options).is_glslang();
-        let harnesses = language.harnesses(&ProbedHeader {
-            file,
-            content: &header.content,
-            options,
-            has_wide_integers,
-            has_distinct_halves: options.compiler == Compiler::Dxc,
-        });
+        let qualifiers = language::of(self.job.options.language).map(|it| it.constant_qualifiers());
 
-        let plain = candidates::without_version(&header.content);
+        let plain = without_version(&header.content);
         let (macros, marked) =
             (candidates::macro_names(&header.content, file), candidates::mark_includes(&plain));
         self.set_text(0, harnesses[0].expanding(&macros));
@@ -105,12 +50,14 @@ impl Probe<'_, '_> {
         // The marks move lines, so errors are taken from the header as it was written.
         let preprocessed =
             preprocessed.map_err(|errors| self.run(&harnesses[0], &[]).err().unwrap_or(errors))?;
-        let candidates = candidates::find(&preprocessed, &macros, language.constant_qualifiers());
+        let candidates = candidates::find(&preprocessed, &macros, qualifiers.unwrap_or_default());
 
         let values = match self.run(&harnesses[0], &candidates) {
             Ok(values) => values,
             Err(_) => {
-                let harness = self.first_that_compiles(&harnesses)?;
+                let harness = self.in_first_stage_that_compiles(harnesses, |it, harness| {
+                    it.run(harness, &[]).map(|_| harness)
+                })?;
                 let values = self.run_leniently(harness, &candidates);
                 // A compiler that was stopped meanwhile refuses all, and that must not be cached.
                 self.run(harness, &[])?;
@@ -118,10 +65,6 @@ impl Probe<'_, '_> {
             }
         };
         Ok(self.collect(&candidates, values))
-    }
-
-    fn set_text(&mut self, source: usize, text: String) {
-        self.includes.sources[source].content = Arc::new(Content::from_text(text));
     }
 
     /// One value for each candidate.
@@ -155,35 +98,6 @@ impl Probe<'_, '_> {
             let (first, second) = candidates.split_at(candidates.len() / 2);
             [self.run_leniently(harness, first), self.run_leniently(harness, second)].concat()
         })
-    }
-
-    /// A header has no stage, but its code may need one. Failing all, the nearest miss is reported.
-    fn first_that_compiles<'s>(
-        &mut self,
-        harnesses: &'s [Harness],
-    ) -> Result<&'s Harness, Vec<Diagnostic>> {
-        let mut failures = Vec::new();
-        for harness in harnesses {
-            match self.run(harness, &[]) {
-                Ok(_) => return Ok(harness),
-                // A crash or the time limit would only come again.
-                Err(errors)
-                    if failures.is_empty() && errors.iter().all(|error| error.line().is_none()) =>
-                {
-                    return Err(errors);
-                }
-                Err(errors) => failures.push(errors),
-            }
-        }
-        let distance = |errors: &Vec<Diagnostic>| {
-            let first = errors.iter().find(|error| error.is_error()).and_then(Diagnostic::line);
-            (std::cmp::Reverse(first), errors.len())
-        };
-        let mut errors = failures.into_iter().min_by_key(distance).unwrap_or_default();
-        if let Some(error) = errors.iter_mut().find(|error| error.is_error()) {
-            error.0.notes.push("a header in `constants` is compiled on its own".into());
-        }
-        Err(errors)
     }
 
     fn collect(

@@ -86,8 +86,13 @@ impl SourceLanguage for Glsl {
                 .iter()
                 .filter(|(of, layout, words)| *of == stage && !declares(code, layout, words));
             let layouts: String = layouts.map(|(_, layout, _)| *layout).collect();
-            let middle = format!("{layouts}\n{}void main()", glsl_overloads());
-            Harness { stage, start: format!("#version 460\n{extensions}{include}"), middle }
+            let start = format!("#version 460\n{extensions}{include}");
+            Harness {
+                stage,
+                start,
+                sinks: glsl_overloads(),
+                main: format!("{layouts}\nvoid main()"),
+            }
         };
         let others = Stage::all().filter(|stage| !USUAL_STAGES.contains(stage));
         USUAL_STAGES.into_iter().chain(others).map(harness).collect()

@@ -1,4 +1,4 @@
-//! Writes the shaders that include a header and ask about its constants.
+//! Writes the shaders that include a header, to ask about its constants or its resources.
 
 use crate::model::Stage;
 use crate::settings::CompileOptions;
@@ -16,11 +16,13 @@ pub(crate) struct Harness {
     pub stage: Stage,
     /// Everything up to the end of the header.
     pub(super) start: String,
-    /// Everything after it, up to the body of `main`.
-    pub(super) middle: String,
+    /// The functions that constants are passed to.
+    pub(super) sinks: String,
+    /// Whatever else the stage needs, up to the body of `main`.
+    pub(super) main: String,
 }
 
-/// A header whose constants are wanted.
+/// A header whose constants or resources are wanted.
 pub(crate) struct ProbedHeader<'a> {
     /// Its file name, as an `#include` beside it spells it.
     pub file: &'a str,
@@ -57,6 +59,11 @@ impl Harness {
     pub fn evaluating<'n>(&self, names: impl Iterator<Item = &'n str>) -> String {
         let call = |(index, name)| format!("{SINK}({index}, ({name}));\n");
         let calls: String = names.enumerate().map(call).collect();
-        format!("{}{} {{\n{calls}}}\n", self.start, self.middle)
+        format!("{}{}{} {{\n{calls}}}\n", self.start, self.sinks, self.main)
+    }
+
+    /// For the compiler: declares what the header does, and nothing else.
+    pub fn declaring(&self) -> String {
+        format!("{}{} {{}}\n", self.start, self.main)
     }
 }

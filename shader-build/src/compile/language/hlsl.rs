@@ -65,7 +65,8 @@ pub(super) fn harnesses(header: &ProbedHeader, has_narrow_types: bool) -> Vec<Ha
         Harness {
             stage,
             start: header.include(),
-            middle: format!("{overloads}{threads}void main()"),
+            sinks: overloads.clone(),
+            main: format!("{threads}void main()"),
         }
     };
     USUAL_STAGES.map(harness).into()

@@ -31,10 +31,12 @@ pub(super) fn defines(
     preprocess: PreprocessWith,
 ) -> Result<Defines, Vec<Diagnostic>> {
     let is_false = |(_, value): &&(String, VariantValue)| *value == VariantValue::Bool(false);
-    if !job.variant.is_empty() {
-        includes.resolve_all()?;
+    // The defines of a preset are among the settings'.
+    if job.variant.iter().all(|(_, value)| matches!(value, VariantValue::Preset(_))) {
+        return Ok(job.options.defines.clone());
     }
-    let sites = if job.variant.is_empty() { Vec::new() } else { sites::of(includes) };
+    includes.resolve_all()?;
+    let sites = sites::of(includes);
     let axes = job.variant_words.chunk_by(|a, b| a.0 == b.0).map(|values| {
         let (name, words) = (&*values[0].0, Vec::from_iter(values.iter().map(|(_, word)| word)));
         let names = words.iter().map(|word| word.as_str()).chain([name]);
@@ -160,6 +162,7 @@ impl<'a> VariantMacros<'a> {
         let mut defines = self.job.options.defines.clone();
         for (axis, value) in &self.job.variant {
             match value {
+                VariantValue::Preset(_) => continue,
                 _ if decision.undefined.contains(&**axis) => defines.remove(axis),
                 VariantValue::Bool(flag) => {
                     defines.insert(axis.clone(), u8::from(*flag).to_string())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::verdict::{Idle, SettingVerdict};
 use crate::driver::generate::FinishedGroup;
 use crate::driver::names::UnitNames;
-use crate::model::{Compiler, Language, Target};
+use crate::model::{Compiler, Language, PRESET_AXIS, Target};
 use crate::plan::{Coverage, Unit, UnitKind};
 use crate::settings::{Entry, Reach, Value, WrittenTable};
 use crate::support::files;
@@ -14,7 +14,7 @@ use crate::support::files;
 /// Tables whose names are merged one by one.
 const BY_NAME: [&str; 4] = ["defines", "variants", "bindings", "types"];
 /// Lists that a later table adds to.
-const ADDED_TO: [&str; 3] = ["include", "derives", "exclude-variants"];
+const ADDED_TO: [&str; 4] = ["include", "derives", "exclude-variants", "presets"];
 
 struct JudgedUnit<'a> {
     unit: &'a Unit,
@@ -98,7 +98,12 @@ fn settings(entries: &[Entry], is_for_one_profile: bool) -> Vec<Setting<'_>> {
             }
             ("match", _) => all.push(setting(Some(paths().join("`, `")), entry.offset)),
             ("name", Value::Text(name)) => all.push(setting(Some(name.clone()), entry.offset)),
-            ("dir" | "vendor-dir" | "constants" | "pipelines", _) => {}
+            ("presets" | "pipelines", Value::Table(tables)) => {
+                let defines = tables.iter().flat_map(|table| defines_in(&entry.key, table));
+                all.extend(defines.map(|name| setting(Some(name.key.clone()), name.offset)));
+            }
+            ("dir" | "vendor-dir" | "constants" | "pipelines" | "sets", _)
+            | ("push-range", Value::Integer(0)) => {}
             // To switch something off is harmless where it was never on.
             (_, Value::Bool(false)) => {}
             (_, Value::List(items)) if items.is_empty() => {}
@@ -107,6 +112,13 @@ fn settings(entries: &[Entry], is_for_one_profile: bool) -> Vec<Setting<'_>> {
         }
     }
     all
+}
+
+/// The defines of one entry of `presets` or of `pipelines`.
+fn defines_in<'e>(key: &str, table: &'e Entry) -> &'e [Entry] {
+    let entries = table.table().unwrap_or_default();
+    let inner = || entries.iter().find(|it| it.key == "defines")?.table().ok();
+    if key == "presets" { entries } else { inner().unwrap_or_default() }
 }
 
 impl Judge<'_> {
@@ -194,6 +206,18 @@ impl Judge<'_> {
                 is_text && (is_shader || entry.key == "defines") && (may_be_hidden || !is_unspelt),
                 "no shader that it covers names that macro",
             ),
+            "presets" => (
+                is_text && is_shader && (may_be_hidden || !is_unspelt),
+                "no shader that it covers names that macro",
+            ),
+            "pipelines" => (
+                unit.pipeline.is_some() && (may_be_hidden || !is_unspelt || item == PRESET_AXIS),
+                "no stage of the pipeline names that macro",
+            ),
+            "push-range" => (
+                is_shader && !matches!(job.options.target, Target::Wgpu | Target::OpenGl4_5),
+                "it covers no shader for Vulkan, and nothing else needs it",
+            ),
             "compiler-args" => (
                 job.options.compiler != Compiler::Bundled,
                 "the bundled compiler takes no arguments",
@@ -225,9 +249,7 @@ impl Judge<'_> {
             "auto-bind" | "entry-points" | "stage" => {
                 (is_text && is_shader, "it covers no shader that is compiled from source")
             }
-            "optimize" | "validate" | "derives" | "emit" => {
-                (is_shader, "it covers only `constants`")
-            }
+            "optimize" | "validate" | "derives" | "emit" => (is_shader, "it covers only headers"),
             _ => return None,
         };
         (!applies).then_some(Idle::Because(cause))

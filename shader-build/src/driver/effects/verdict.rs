@@ -59,7 +59,8 @@ impl SettingVerdict {
 
     pub fn warning(&self, why: &Idle) -> Diagnostic {
         let (key, item) = (self.key.as_str(), self.item.as_deref().unwrap_or_default());
-        let is_name = matches!(key, "bindings" | "types" | "defines" | "variants");
+        let is_name =
+            matches!(key, "bindings" | "types" | "defines" | "variants" | "presets" | "pipelines");
         let setting = match &self.item {
             None => format!("`{key}`"),
             Some(_) if is_name => format!("`{key}.{item}`"),
@@ -78,6 +79,9 @@ impl SettingVerdict {
                 warn("a later rule overrides it for every shader that could use it")
             }
             Idle::Because(cause) => warn(cause),
+            Idle::NotAmong(kind, _) if item.contains(['*', '?']) => {
+                warn(&format!("it matches no {kind} that its keys can apply to"))
+            }
             Idle::NotAmong(kind, names) => warn(&format!("`{item}` names no {kind}"))
                 .suggest(item, &Vec::from_iter(names.iter().map(String::as_str))),
         };

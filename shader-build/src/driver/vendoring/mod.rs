@@ -10,6 +10,7 @@ use super::Session;
 use super::link::Linking;
 use super::messages::without_repeats;
 use super::session::Progress;
+use super::shared_sets::SetHeaders;
 use super::state::CompiledGroup;
 use crate::model::Diagnostic;
 use crate::plan::{Package, Plan, Profile, Selection};
@@ -83,10 +84,10 @@ impl Vendoring {
                     Plan { vendoring: true, ignores_vendored: afresh, ..Plan::default() };
                 session.add_to_plan(&mut plan, package, selection, profile);
                 let groups = session.compile(&plan, progress);
-                let link = |group: &CompiledGroup| {
-                    group.link_and_translate(session, &|job| group.jobs[job].unit.wanted)
-                };
-                let linkings = Vec::from_iter(groups.iter().map(link));
+                let headers = SetHeaders::among(&groups);
+                let linkings = Vec::from_iter(groups.iter().map(|group| {
+                    group.link_and_translate(session, &headers, &|job| group.jobs[job].unit.wanted)
+                }));
                 warnings.extend(check(session, &plan, &groups, &linkings)?);
                 let jobs = groups.iter().zip(&linkings).flat_map(|(group, linking)| {
                     let translations = |at| linking.linked.as_ref()?.translations.get(at);

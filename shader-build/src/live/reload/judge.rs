@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::catalog::{ConstantsHeader, Served, ServedShader};
 use super::{Problem, Reloaded};
 use crate::codegen;
-use crate::driver::{CompiledGroup, CompiledJob, Session};
+use crate::driver::{CompiledGroup, CompiledJob, Session, SetHeaders};
 use crate::live::compat;
 use crate::model::{Constant, Diagnostic, Reflection, Variable};
 use crate::source::Loader;
@@ -29,7 +29,8 @@ pub(super) fn judge(
     headers: &[(&CompiledGroup, &ConstantsHeader)],
 ) -> Verdict {
     let is_served = |job| served.slots.iter().any(|slot| slot.job == job);
-    let linking = group.link_and_translate(session, &is_served);
+    // An edit that keeps to what the shader was built with keeps to its shared sets too.
+    let linking = group.link_and_translate(session, &SetHeaders::default(), &is_served);
     let warnings = group.with_paths(linking.diagnostics);
     let Some(linked) = linking.linked else { return Err(Problem::Errors(warnings)) };
 

@@ -5,6 +5,7 @@ mod check;
 mod formats;
 mod locations;
 pub mod numbers;
+pub mod overlaps;
 mod patches;
 mod rules;
 mod signature;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::model::{Declarations, Diagnostic, HEAPS, Storage};
 use crate::spirv::reflect::{Reader, names};
-use crate::spirv::{self, Decoration, HEADER_WORDS, Op, StorageClass};
+use crate::spirv::{self, Decoration, HEADER_WORDS, Op, StorageClass, remove};
 
 /// Removes the counters and heaps that no code uses, and the bindings of push constants.
 pub fn remove_stray_bindings(
@@ -21,41 +21,23 @@ pub fn remove_stray_bindings(
             None => HEAPS.contains(&&*raw),
         }
     };
-    let mut unused: BTreeSet<u32> =
-        module.globals.iter().map(|it| it.id).filter(is_implied).collect();
+    let implied: BTreeSet<u32> = module.globals.iter().map(|it| it.id).filter(is_implied).collect();
     let pushed = module.globals.iter().filter(|it| it.class == StorageClass::PushConstant);
     let pushed: Vec<u32> = pushed.map(|it| it.id).collect();
     let is_numbered = |id: &u32| {
         module.has(*id, Decoration::Binding) || module.has(*id, Decoration::DescriptorSet)
     };
-    if unused.is_empty() && !pushed.iter().any(is_numbered) {
+    if implied.is_empty() && !pushed.iter().any(is_numbered) {
         return Ok(());
     }
-    let debug_information = spirv::instructions(words)?.filter(|it| it.op == Op::ExtInst);
-    for instruction in module.code.clone().chain(debug_information) {
-        let literals = spirv::literals(instruction.op);
-        for (_, id) in
-            instruction.operands.iter().enumerate().filter(|it| !literals.contains(&it.0))
-        {
-            unused.remove(id);
-        }
-    }
+    let unused = remove::unmentioned(words, implied)?;
+    remove::variables(words, &unused)?;
 
     const NUMBERS: [u32; 2] = [Decoration::Binding as u32, Decoration::DescriptorSet as u32];
     let mut out = words[..HEADER_WORDS].to_vec();
     for instruction in spirv::instructions(words)? {
         match (instruction.op, instruction.operands) {
             (Op::Decorate, [id, kind, ..]) if pushed.contains(id) && NUMBERS.contains(kind) => {}
-            (Op::Name | Op::Decorate | Op::DecorateString, [id, ..])
-            | (Op::Variable, [_, id, ..])
-            | (Op::DecorateId, [_, _, id])
-                if unused.contains(id) => {}
-            (Op::EntryPoint, operands @ [_, _, rest @ ..]) => {
-                let (head, listed) =
-                    operands.split_at(operands.len() - spirv::string(rest).1.len());
-                let kept = head.iter().chain(listed.iter().filter(|id| !unused.contains(id)));
-                out.extend(spirv::encode(Op::EntryPoint, &kept.copied().collect::<Vec<_>>()));
-            }
             _ => out.extend(&words[instruction.offset..instruction.end()]),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::StageModule;
 use crate::model::{
-    Binding, Comparison, DescriptorKind, Diagnostic, Length, Resource, StructId, Tolerance,
+    Binding, Comparison, DescriptorKind, Diagnostic, Resource, StructId, Tolerance,
 };
 use crate::spirv::bind::numbers;
 
@@ -70,8 +70,13 @@ impl Pair<'_> {
         // One sampler may serve a whole array of textures.
         let lone_sampler =
             (a.kind == DescriptorKind::Sampler) != (b.kind == DescriptorKind::Sampler);
-        if a.count.value() != b.count.value() && !lone_sampler {
-            return Some(differs(&count(&a.count), &count(&b.count)));
+        let gives_way =
+            |it: &Resource, count| it.implied_length.is_some() && it.accepts_count(count);
+        let fits = a.count.value() == b.count.value()
+            || a.resources.iter().all(|index| gives_way(ours(index), &b.count))
+            || b.resources.iter().all(|index| gives_way(theirs(index), &a.count));
+        if !fits && !lone_sampler {
+            return Some(differs(&a.count.describe_count(), &b.count.describe_count()));
         }
         let mut pairs = (a.resources.iter().map(ours))
             .flat_map(|a| b.resources.iter().map(theirs).map(move |b| (a, b)));
@@ -103,13 +108,5 @@ impl Pair<'_> {
         Some(changes.into_iter().skip(1).fold(error, Diagnostic::with_note).about(name).with_help(
             "declare it once, in a header, or give the blocks different names if they are meant to differ",
         ))
-    }
-}
-
-fn count(count: &Length) -> String {
-    match count.value() {
-        Some(1) => "1 descriptor".into(),
-        Some(count) => format!("{count} descriptors"),
-        None => "a runtime-sized array".into(),
     }
 }

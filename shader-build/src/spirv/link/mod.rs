@@ -2,8 +2,10 @@
 
 mod agree;
 mod patch;
+mod payloads;
 mod pipeline;
 mod renumber;
+mod settle;
 mod varyings;
 
 pub use pipeline::{Combination, LinkedPipeline, Pipeline, StageModule};
@@ -19,11 +21,12 @@ const MAX_COMBINATIONS: usize = 4096;
 pub type VaryingsCheck = fn(&StageModule, &StageModule) -> Vec<Diagnostic>;
 
 /// Renumbers what is automatic so that names match across stages, and checks each pipeline.
+/// The pipelines come with any warnings.
 pub fn link(
     members: &mut [StageModule],
     pipelines: &[Pipeline],
     check_for_target: VaryingsCheck,
-) -> Result<Vec<LinkedPipeline>, Vec<Diagnostic>> {
+) -> Result<(Vec<LinkedPipeline>, Vec<Diagnostic>), Vec<Diagnostic>> {
     let (mut linked, mut errors) = (Vec::new(), Vec::new());
     for pipeline in pipelines {
         match check_stages(members, pipeline).and_then(|()| combine(members, pipeline)) {
@@ -37,10 +40,10 @@ pub fn link(
         return Err(errors);
     }
     renumber::renumber(members, pipelines)?;
-    errors.extend(
-        linked.iter().flat_map(|pipeline| disagreements(members, pipeline, check_for_target)),
-    );
-    if errors.is_empty() { Ok(linked) } else { Err(errors) }
+    let mut found = settle::remove_unused_overlaps(members, &linked)?;
+    settle::spread_runtime_arrays(members, &linked);
+    found.extend(linked.iter().flat_map(|it| disagreements(members, it, check_for_target)));
+    if found.iter().any(Diagnostic::is_error) { Err(found) } else { Ok((linked, found)) }
 }
 
 /// Refuses stages that no one pipeline can have.
@@ -147,7 +150,16 @@ fn disagreements(
     let mut checked = BTreeSet::new();
     // Each error, the first variant that has it, and whether others do.
     let mut found: Vec<(Diagnostic, Variant, bool)> = Vec::new();
+    let mut add = |error: Diagnostic, variant: &Variant| match found
+        .iter_mut()
+        .find(|(other, ..)| *other == error)
+    {
+        Some((_, first, repeated)) => *repeated |= first != variant,
+        None => found.push((error, variant.clone(), false)),
+    };
     for combination in &pipeline.combinations {
+        let stages = Vec::from_iter(combination.members.iter().map(|&index| &members[index]));
+        payloads::check(&stages).into_iter().for_each(|it| add(it, &combination.variant));
         let mut ordered = combination.members.clone();
         ordered.sort_by_key(|&index| members[index].stage());
         for (position, &second) in ordered.iter().enumerate() {
@@ -162,15 +174,12 @@ fn disagreements(
                     if errors.is_empty() {
                         errors = check_for_target(first, second);
                     }
-                }
-                let variant = unite(&first.variant, &second.variant).unwrap_or_default();
-                for error in errors {
-                    let error = error.in_file(&second.file);
-                    match found.iter_mut().find(|(other, ..)| *other == error) {
-                        Some((_, first, repeated)) => *repeated |= *first != variant,
-                        None => found.push((error, variant.clone(), false)),
+                    if errors.is_empty() {
+                        errors = varyings::unmatched(first, second);
                     }
                 }
+                let variant = unite(&first.variant, &second.variant).unwrap_or_default();
+                errors.into_iter().for_each(|error| add(error.in_file(&second.file), &variant));
             }
         }
     }

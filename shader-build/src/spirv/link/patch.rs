@@ -87,6 +87,10 @@ pub fn apply(member: &mut StageModule, moves: &Moves) -> Result<(), Diagnostic> 
     }
     reflection.sort();
     automatic.bindings.iter_mut().for_each(|(set, binding)| update(Space::Bindings(*set), binding));
+    automatic
+        .open_arrays
+        .iter_mut()
+        .for_each(|(set, binding)| update(Space::Bindings(*set), binding));
     automatic.inputs.iter_mut().for_each(|run| update(Space::Inputs, &mut run.0));
     automatic.outputs.iter_mut().for_each(|run| update(Space::Outputs, &mut run.0));
     automatic.uniforms.iter_mut().for_each(|run| update(Space::Uniforms, &mut run.0));

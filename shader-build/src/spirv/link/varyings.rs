@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::StageModule;
-use crate::model::{Diagnostic, Variable};
+use crate::model::{Diagnostic, Target, Variable};
+use crate::spirv::reflect::reflect;
 
 /// An error for each input that `consumer` reads and `producer` does not supply.
 pub fn check(producer: &StageModule, consumer: &StageModule) -> Vec<Diagnostic> {
@@ -46,6 +47,51 @@ pub fn check(producer: &StageModule, consumer: &StageModule) -> Vec<Diagnostic> 
         );
     }
     errors
+}
+
+/// A warning for each input that has no output by Vulkan's rules, although drivers tend to take it:
+/// one that is never read, or that is put together otherwise.
+pub fn unmatched(producer: &StageModule, consumer: &StageModule) -> Vec<Diagnostic> {
+    let outputs = &producer.entry_point().outputs;
+    let mut inputs = Vec::from_iter(&consumer.entry_point().inputs);
+    inputs.retain(|input| !outputs.iter().any(|output| matches(output, input)));
+    if inputs.is_empty() || matches!(consumer.target, Target::Wgpu | Target::OpenGl4_5) {
+        return Vec::new();
+    }
+    // Optimising or legalising may have taken out an input that is never read.
+    if let Ok(shipped) = reflect(&consumer.words) {
+        let kept = || shipped.entry_points.iter().flat_map(|entry| &entry.inputs);
+        inputs.retain(|input| {
+            kept().any(|it| (it.location, it.component) == (input.location, input.component))
+        });
+    }
+    let (from, to) = (producer.label(), consumer.label());
+    let warning = |input: &Variable| {
+        let start = (input.location, input.component);
+        let found = outputs.iter().find(|output| output.slots().any(|slot| slot == start));
+        let declared = format!("{to} declares {} at location {}", describe(input), input.location);
+        let warning = Diagnostic::warning(match found {
+            Some(output) => format!("{declared}, where {from} writes {}", describe(output)),
+            None => format!("{declared}, which {from} does not write"),
+        });
+        let help = if input.used {
+            "declare it alike in both"
+        } else {
+            "remove it, or declare it alike in both"
+        };
+        (warning.about(&input.name).with_help(help)).with_note(
+            "Vulkan wants an output of the same type for every input, even one that is never read",
+        )
+    };
+    inputs.into_iter().map(warning).collect()
+}
+
+/// Vulkan's interface match. `maintenance4` allows the wider output, unless it is in an array or matrix.
+fn matches(output: &Variable, input: &Variable) -> bool {
+    let shape = |it: &Variable| (it.location, it.columns, it.lengths.clone());
+    let is_wide_enough =
+        output.rows == input.rows || (output.rows > input.rows && input.vectors() == 1);
+    fits(output, input) && shape(output) == shape(input) && is_wide_enough
 }
 
 /// Whether `output` may supply a component of `input`. It may be the wider vector.

@@ -6,7 +6,7 @@ mod layout;
 mod lengths;
 mod limits;
 pub mod names;
-
+mod payloads;
 mod reader;
 
 mod types;
@@ -52,6 +52,7 @@ pub fn reflect(words: &[u32]) -> Result<Reflection, Diagnostic> {
     variables.layouts.add_pointees();
     variables.heap_blocks(&mut reflection)?;
     variables.layouts.finish(&mut reflection)?;
+    reflection.payloads = reader.payloads(&variables.used);
     reflection.sort();
     Ok(reflection)
 }

@@ -62,6 +62,7 @@ impl Variables<'_, '_> {
                 block: block.transpose()?,
                 access: self.reader.access(&descriptor)?,
                 count: descriptor.count,
+                implied_length: None,
                 comparison: usage.compared.contains(&id),
                 sampled: image.is_some() && usage.sampled.contains(&id),
                 used_by: self.used_by(id),

@@ -70,13 +70,9 @@ fn arrays_beside_buffers(
     backends: &[&str],
 ) -> Vec<Finding> {
     let reflection = &buffers.module.reflection;
-    let kind_in_the_way = |buffer: &Resource| {
-        let hint = buffers.hints.get(&buffer.name);
-        let hint = hint.or_else(|| buffers.hints.get(&reflection[buffer.block?].name));
-        match buffer.kind {
-            DescriptorKind::UniformBuffer => Some("the uniform block"),
-            _ => hint.is_some_and(|hint| hint.dynamic).then_some("the dynamic offset of"),
-        }
+    let kind_in_the_way = |buffer: &Resource| match buffer.kind {
+        DescriptorKind::UniformBuffer => Some("the uniform block"),
+        _ => buffers.hints.hint_for(reflection, buffer).dynamic.then_some("the dynamic offset of"),
     };
     let mut findings = Vec::new();
     let all = &arrays.module.reflection.resources;

@@ -4,7 +4,7 @@
 use super::staging::Staged;
 use crate::compile::backend::contract::no_entry_point;
 use crate::compile::debug_source;
-use crate::model::{Choice, Diagnostic, Language};
+use crate::model::{Choice, Compiler, Diagnostic, Language};
 use crate::plan::Job;
 use crate::spirv::{self, HEADER_WORDS, Op};
 
@@ -57,6 +57,9 @@ pub(super) fn finish(words: &[u32], job: &Job, staged: &Staged) -> Result<Vec<u3
             }
             _ => out.extend(whole),
         }
+    }
+    if (options.compiler, options.language) == (Compiler::Slangc, Language::Hlsl) {
+        spirv::pass_over_nan(&mut out)?;
     }
     if options.debug_info {
         let sources: Vec<_> = staged

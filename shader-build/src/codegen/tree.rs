@@ -1,0 +1,117 @@
+//! Writes the modules of a generated file, nested as their paths say.
+
+use super::families::HeaderStructs;
+use super::fragment::{Piece, RustModule};
+use super::names::{PIPELINES, SETS};
+use super::scope::INLINE;
+use super::shared::SHARED;
+
+/// A program uses only some of what its shaders declare, under names that it did not choose.
+pub(super) const ALLOW: &str = "#[allow(unused, unreachable_pub, private_interfaces, nonstandard_style, \
+    missing_debug_implementations, clippy::all, clippy::pedantic, clippy::nursery)]\n";
+
+/// The hidden tree of the headers' modules. The real tree imports it by globs, which give way to any
+/// module or item of the same name, whether that is generated or the user's.
+const HEADERS: &str = "__headers";
+
+/// `listed` has the lines of `pipelines::ALL`.
+pub(super) fn write(
+    out: &mut String,
+    pieces: &[&Piece],
+    listed: &[&Piece],
+    headers: &HeaderStructs,
+) {
+    let mut modules: Vec<RustModule> = pieces.iter().map(|piece| RustModule::of(piece)).collect();
+    modules.sort_by(|a, b| a.path.cmp(&b.path));
+    let bodies = modules.iter().map(|module| (&module.path[..], module.body));
+    nest(out, 0, bodies, &|out, path, body| {
+        let indent = "    ".repeat(path.len());
+        match (path, body) {
+            (_, Some(body)) => out.push_str(body),
+            ([PIPELINES], _) => {
+                out.extend([
+                    "    //! The pipelines that the settings list.\n    use super::",
+                    SHARED,
+                    ";\n\n",
+                ]);
+                out.push_str("    /// Every pipeline, in each of its variants.\n");
+                out.push_str("    pub const ALL: &[::shader_runtime::Pipeline] = &[\n");
+                out.extend(listed.iter().map(|piece| piece.text.as_str()).chain(["    ];\n"]));
+            }
+            _ => {
+                let about = if path == [SETS] {
+                    "The shared sets, or a folder of shaders"
+                } else {
+                    "A folder of shaders"
+                };
+                out.extend([&indent, "//! ", about, ".\n", &indent, "use super::", SHARED, ";\n"]);
+            }
+        }
+        if headers.keys().any(|home| home.iter().take(path.len()).eq(path)) {
+            let (root, path) = ("super::".repeat(path.len()), path.join("::"));
+            out.extend([&indent, INLINE, " pub use ", &root, HEADERS, "::", &path, "::*;\n"]);
+        }
+    });
+    if !headers.is_empty() {
+        write_headers(out, headers);
+    }
+}
+
+fn write_headers(out: &mut String, headers: &HeaderStructs) {
+    let module = |(home, structs): (&&[String], &Vec<String>)| {
+        let (indent, root) = ("    ".repeat(home.len() + 1), "super::".repeat(home.len() + 1));
+        let line = |path: &String| {
+            [&indent, INLINE, " pub use ", &root, SHARED, "::", path, ";\n"].concat()
+        };
+        (
+            Vec::from_iter(home.iter().map(|it| it.to_owned())),
+            String::from_iter(structs.iter().map(line)),
+        )
+    };
+    let modules = Vec::from_iter(headers.iter().map(module));
+    let paths =
+        Vec::from_iter(modules.iter().map(|it| Vec::from_iter(it.0.iter().map(String::as_str))));
+    out.extend(["\n", ALLOW, INLINE, "\npub use ", HEADERS, "::*;\n\n"]);
+    out.extend([ALLOW, "#[doc(hidden)]\nmod ", HEADERS, " {"]);
+    let bodies = paths.iter().zip(&modules).map(|(path, module)| (&path[..], module.1.as_str()));
+    nest(out, 1, bodies, &|out, path, body| {
+        let about = if body.is_some() {
+            "The structs that this header declares"
+        } else {
+            "A folder of headers"
+        };
+        out.extend([
+            &"    ".repeat(path.len() + 1),
+            "//! ",
+            about,
+            ".\n",
+            body.unwrap_or_default(),
+        ]);
+    });
+    out.push_str("}\n");
+}
+
+/// Opens and closes the modules for some sorted paths, `depth` below the root. `fill` writes the
+/// start of each, and is given no body for one that is only on the way to another.
+fn nest<'a>(
+    out: &mut String,
+    depth: usize,
+    modules: impl Iterator<Item = (&'a [&'a str], &'a str)>,
+    fill: &dyn Fn(&mut String, &[&str], Option<&str>),
+) {
+    let mut open: Vec<&str> = Vec::new();
+    let close = |out: &mut String, level: usize| out.extend([&"    ".repeat(depth + level), "}\n"]);
+    for (path, body) in modules {
+        while !path.starts_with(&open) {
+            open.pop();
+            close(out, open.len());
+        }
+        for &name in &path[open.len()..] {
+            out.extend(["\n", if depth + open.len() == 0 { ALLOW } else { "" }]);
+            out.extend([&"    ".repeat(depth + open.len()), "pub mod ", name, " {\n"]);
+            open.push(name);
+            fill(out, &open, Some(body).filter(|_| open.len() == path.len()));
+        }
+    }
+    (0..open.len()).rev().for_each(|level| close(out, level));
+}
