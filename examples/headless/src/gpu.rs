@@ -32,22 +32,29 @@ pub struct Gpu {
 impl Gpu {
     /// The first device that has what `shaders` need, with validation if [`VALIDATE`] is set.
     pub fn new(shaders: &[Shader]) -> Result<Self> {
-        Self::open(shaders, std::env::var_os(VALIDATE).is_some(), false)
+        Self::with_requirements(shaders.iter().flat_map(Shader::requirements), false)
     }
 
     /// As [`Self::new`], and an error if the validation layers are not installed.
     pub fn with_validation(shaders: &[Shader]) -> Result<Self> {
-        Self::open(shaders, true, false)
+        Self::with_requirements(shaders.iter().flat_map(Shader::requirements), true)
+    }
+
+    /// The first device that meets `needs`, with validation if `validate` or [`VALIDATE`] says so.
+    pub fn with_requirements(
+        needs: impl IntoIterator<Item = Requirement>,
+        validate: bool,
+    ) -> Result<Self> {
+        Self::open(Vec::from_iter(needs), validate, false)
     }
 
     /// The first device, with each feature of Vulkan 1.0 that it has, for shaders not yet known.
     pub fn with_core_features() -> Result<Self> {
-        Self::open(&[], std::env::var_os(VALIDATE).is_some(), true)
+        Self::open(Vec::new(), false, true)
     }
 
-    fn open(shaders: &[Shader], validate: bool, core_features: bool) -> Result<Self> {
-        let instance = Instance::new(validate)?;
-        let mut needs: Vec<_> = shaders.iter().flat_map(Shader::requirements).collect();
+    fn open(mut needs: Vec<Requirement>, validate: bool, core_features: bool) -> Result<Self> {
+        let instance = Instance::new(validate || std::env::var_os(VALIDATE).is_some())?;
         needs.push(Requirement::Version(1, 3));
         let has_addresses = needs.iter().any(
             |need| matches!(need, Requirement::Feature(it) if it.name() == "bufferDeviceAddress"),

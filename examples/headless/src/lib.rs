@@ -13,7 +13,7 @@ pub use ash;
 pub use gpu::{Gpu, VALIDATE};
 pub use memory::{Buffer, Image};
 pub use picture::Picture;
-pub use target::Target;
+pub use target::{DepthTarget, Target};
 
 /// The result of anything here.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

@@ -57,12 +57,22 @@ impl Image {
 impl Gpu {
     /// A buffer that holds `items`.
     pub fn buffer<T: Pod>(&self, items: &[T]) -> Result<Buffer<'_>> {
+        self.buffer_for(items, vk::BufferUsageFlags::empty())
+    }
+
+    /// As [`Self::buffer`], with the usages of extensions too.
+    pub fn buffer_for<T: Pod>(
+        &self,
+        items: &[T],
+        more: vk::BufferUsageFlags,
+    ) -> Result<Buffer<'_>> {
         use vk::{BufferUsageFlags as Usage, MemoryPropertyFlags as Memory};
         let bytes: &[u8] = bytemuck::cast_slice(items);
-        let mut usage = (Usage::TRANSFER_SRC | Usage::TRANSFER_DST)
+        let mut usage = more
+            | (Usage::TRANSFER_SRC | Usage::TRANSFER_DST)
             | (Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER)
             | (Usage::UNIFORM_TEXEL_BUFFER | Usage::STORAGE_TEXEL_BUFFER)
-            | (Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER);
+            | (Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER | Usage::INDIRECT_BUFFER);
         if self.has_addresses {
             usage |= Usage::SHADER_DEVICE_ADDRESS;
         }
@@ -121,7 +131,21 @@ impl Gpu {
 
     /// A sampler that repeats.
     pub fn sampler(&self, filter: vk::Filter) -> Result<vk::Sampler> {
-        let info = vk::SamplerCreateInfo::default().mag_filter(filter).min_filter(filter);
+        self.keep_sampler(vk::SamplerCreateInfo::default().mag_filter(filter).min_filter(filter))
+    }
+
+    /// A sampler that gives 1 where a depth is no farther than the texture's, and outside the texture.
+    pub fn shadow_sampler(&self) -> Result<vk::Sampler> {
+        let info = vk::SamplerCreateInfo::default()
+            .mag_filter(vk::Filter::LINEAR)
+            .min_filter(vk::Filter::LINEAR)
+            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_BORDER)
+            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_BORDER)
+            .border_color(vk::BorderColor::FLOAT_OPAQUE_WHITE);
+        self.keep_sampler(info.compare_enable(true).compare_op(vk::CompareOp::LESS_OR_EQUAL))
+    }
+
+    fn keep_sampler(&self, info: vk::SamplerCreateInfo<'_>) -> Result<vk::Sampler> {
         // SAFETY: the sampler lives as long as `self`.
         unsafe {
             let sampler = self.device.create_sampler(&info, None)?;

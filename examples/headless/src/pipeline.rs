@@ -35,6 +35,33 @@ impl Gpu {
         layout: &PipelineLayout,
         input: &VertexInput,
     ) -> Result<vk::Pipeline> {
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { self.drawing_pipeline(modules, layout, input, &[COLOR], SAMPLES) }
+    }
+
+    /// As [`Self::graphics_pipeline`], for a [`DepthTarget`](crate::DepthTarget).
+    ///
+    /// # Safety
+    /// Likewise.
+    pub unsafe fn depth_pipeline(
+        &self,
+        modules: &ShaderModules<'_>,
+        layout: &PipelineLayout,
+        input: &VertexInput,
+    ) -> Result<vk::Pipeline> {
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { self.drawing_pipeline(modules, layout, input, &[], vk::SampleCountFlags::TYPE_1) }
+    }
+
+    /// `colors` has one format, or none.
+    unsafe fn drawing_pipeline(
+        &self,
+        modules: &ShaderModules<'_>,
+        layout: &PipelineLayout,
+        input: &VertexInput,
+        colors: &[vk::Format],
+        samples: vk::SampleCountFlags,
+    ) -> Result<vk::Pipeline> {
         let (stages, input) = (modules.infos(), input.info());
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
@@ -42,18 +69,19 @@ impl Gpu {
             vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
         let samples =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(SAMPLES);
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(true)
             .depth_write_enable(true)
             .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL);
         let opaque = [vk::PipelineColorBlendAttachmentState::default()
             .color_write_mask(vk::ColorComponentFlags::RGBA)];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&opaque);
+        let blend =
+            vk::PipelineColorBlendStateCreateInfo::default().attachments(&opaque[..colors.len()]);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(&[COLOR])
+            .color_attachment_formats(colors)
             .depth_attachment_format(DEPTH);
         let info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)

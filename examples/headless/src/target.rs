@@ -37,38 +37,99 @@ impl<'g> Target<'g> {
         background: [f32; 4],
         record: impl FnOnce(vk::CommandBuffer) -> Result,
     ) -> Result<Picture> {
-        let cleared = |image: Image, value| {
-            vk::RenderingAttachmentInfo::default()
-                .image_view(image.view)
-                .image_layout(vk::ImageLayout::GENERAL)
-                .load_op(vk::AttachmentLoadOp::CLEAR)
-                .clear_value(value)
-        };
+        // SAFETY: the commands are recording, and no pass has begun.
+        self.gpu.run(|commands| unsafe { self.pass(commands, background, || record(commands)) })?;
+        self.picture()
+    }
+
+    /// Records a pass that clears it to `background`, with the draws that `record` records.
+    ///
+    /// # Safety
+    /// `commands` is recording, outside a render pass.
+    pub unsafe fn pass(
+        &self,
+        commands: vk::CommandBuffer,
+        background: [f32; 4],
+        record: impl FnOnce() -> Result,
+    ) -> Result {
         let color = vk::ClearValue { color: vk::ClearColorValue { float32: background } };
-        let color = [cleared(self.color, color)
+        let color = cleared(self.color, color)
             .resolve_mode(vk::ResolveModeFlags::AVERAGE)
             .resolve_image_view(self.resolved.view)
-            .resolve_image_layout(vk::ImageLayout::GENERAL)];
-        let far = vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 };
-        let depth = cleared(self.depth, vk::ClearValue { depth_stencil: far });
-        let [width, height] = self.size;
-        let area = vk::Rect2D::from(vk::Extent2D { width, height });
-        let viewport = vk::Viewport::default().width(width as f32).height(height as f32);
-        let info = vk::RenderingInfo::default()
-            .render_area(area)
-            .layer_count(1)
-            .color_attachments(&color)
-            .depth_attachment(&depth);
-        let device = &self.gpu.device;
-        // SAFETY: the attachments are alive, of one size, and in the layout named.
-        self.gpu.run(|commands| unsafe {
-            device.cmd_begin_rendering(commands, &info);
-            device.cmd_set_viewport(commands, 0, &[viewport.max_depth(1.0)]);
-            device.cmd_set_scissor(commands, 0, &[area]);
-            record(commands)?;
-            device.cmd_end_rendering(commands);
-            Ok(())
-        })?;
+            .resolve_image_layout(vk::ImageLayout::GENERAL);
+        // SAFETY: the attachments are of one size, and the caller vouches for `commands`.
+        unsafe { render(self.gpu, commands, self.size, &[color], self.depth, record) }
+    }
+
+    /// What the last pass has drawn, once that has run.
+    pub fn picture(&self) -> Result<Picture> {
         self.gpu.download(self.resolved)
     }
+}
+
+/// A depth buffer that shaders can sample, in the layout `GENERAL`.
+pub struct DepthTarget<'g> {
+    gpu: &'g Gpu,
+    size: [u32; 2],
+    /// The depths.
+    pub image: Image,
+}
+
+impl<'g> DepthTarget<'g> {
+    /// A target of this width and height.
+    pub fn new(gpu: &'g Gpu, size: [u32; 2]) -> Result<Self> {
+        let usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
+        Ok(Self { gpu, size, image: gpu.image(size, DEPTH, usage, vk::SampleCountFlags::TYPE_1)? })
+    }
+
+    /// Records a pass that clears it, with the draws that `record` records.
+    ///
+    /// # Safety
+    /// `commands` is recording, outside a render pass.
+    pub unsafe fn pass(
+        &self,
+        commands: vk::CommandBuffer,
+        record: impl FnOnce() -> Result,
+    ) -> Result {
+        // SAFETY: the caller vouches for `commands`.
+        unsafe { render(self.gpu, commands, self.size, &[], self.image, record) }
+    }
+}
+
+fn cleared(image: Image, value: vk::ClearValue) -> vk::RenderingAttachmentInfo<'static> {
+    vk::RenderingAttachmentInfo::default()
+        .image_view(image.view)
+        .image_layout(vk::ImageLayout::GENERAL)
+        .load_op(vk::AttachmentLoadOp::CLEAR)
+        .clear_value(value)
+}
+
+/// # Safety
+/// `commands` is recording outside a render pass, and the attachments have the size `width` by `height`.
+unsafe fn render(
+    gpu: &Gpu,
+    commands: vk::CommandBuffer,
+    [width, height]: [u32; 2],
+    colors: &[vk::RenderingAttachmentInfo<'_>],
+    depth: Image,
+    record: impl FnOnce() -> Result,
+) -> Result {
+    let far = vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 };
+    let depth = cleared(depth, vk::ClearValue { depth_stencil: far });
+    let area = vk::Rect2D::from(vk::Extent2D { width, height });
+    let viewport = vk::Viewport::default().width(width as f32).height(height as f32);
+    let info = vk::RenderingInfo::default()
+        .render_area(area)
+        .layer_count(1)
+        .color_attachments(colors)
+        .depth_attachment(&depth);
+    // SAFETY: the attachments are alive and in the layout named, and the caller vouches for the rest.
+    unsafe {
+        gpu.device.cmd_begin_rendering(commands, &info);
+        gpu.device.cmd_set_viewport(commands, 0, &[viewport.max_depth(1.0)]);
+        gpu.device.cmd_set_scissor(commands, 0, &[area]);
+        record()?;
+        gpu.device.cmd_end_rendering(commands);
+    }
+    Ok(())
 }
