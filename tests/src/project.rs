@@ -56,6 +56,16 @@ impl Project {
         project
     }
 
+    /// A copy of a case under `tests/faults`, which is a package if it has a `manifest.toml`.
+    pub fn fault(path: &str) -> Self {
+        let project = Self::empty();
+        project.copy(&checkout().join("tests/faults").join(path), "");
+        if fs::rename(project.path("manifest.toml"), project.path("Cargo.toml")).is_ok() {
+            project.write("src/lib.rs", "");
+        }
+        project
+    }
+
     /// Replaces the manifest, as [`Project::package`] writes it.
     pub fn set_manifest(&self, name: &str, manifest: &str) {
         let manifest = manifest.replace("$ROOT", &checkout().to_str().unwrap().replace('\\', "/"));

@@ -56,14 +56,21 @@ impl Gpu {
     fn open(mut needs: Vec<Requirement>, validate: bool, core_features: bool) -> Result<Self> {
         let instance = Instance::new(validate || std::env::var_os(VALIDATE).is_some())?;
         needs.push(Requirement::Version(1, 3));
-        let has_addresses = needs.iter().any(
-            |need| matches!(need, Requirement::Feature(it) if it.name() == "bufferDeviceAddress"),
-        );
+        // Acceleration structures are built from addresses.
+        let has_addresses = needs.iter().any(|need| {
+            matches!(need, Requirement::Feature(it) if matches!(it.name(), "bufferDeviceAddress" | "accelerationStructure"))
+        });
         let mut error = "there is no Vulkan device".into();
         // SAFETY: the instance is alive, and the queue is the one that the device was made with.
         unsafe {
             for physical in instance.handle.enumerate_physical_devices()? {
-                match create_device(&instance.handle, physical, &needs, core_features) {
+                match create_device(
+                    &instance.handle,
+                    physical,
+                    &needs,
+                    has_addresses,
+                    core_features,
+                ) {
                     Ok((device, family)) => {
                         let (queue, cleanups) =
                             (device.get_device_queue(family, 0), RefCell::default());
@@ -161,6 +168,7 @@ unsafe fn create_device(
     instance: &ash::Instance,
     physical: vk::PhysicalDevice,
     needs: &[Requirement],
+    has_addresses: bool,
     core_features: bool,
 ) -> Result<(ash::Device, u32)> {
     // SAFETY: the caller got `physical` from `instance`. Vulkan 1.3 always has the two features.
@@ -171,6 +179,10 @@ unsafe fn create_device(
         if core_features {
             features.structure::<vk::PhysicalDeviceFeatures2>().features =
                 instance.get_physical_device_features(physical);
+        }
+        if has_addresses {
+            features.structure::<vk::PhysicalDeviceVulkan12Features>().buffer_device_address =
+                vk::TRUE;
         }
         let own = features.structure::<vk::PhysicalDeviceVulkan13Features>();
         *own = own.dynamic_rendering(true).synchronization2(true);

@@ -37,12 +37,7 @@ pub(crate) fn assemble(
         Form::Module => {
             let mut modules = pieces(PieceKind::Module);
             modules.retain(|piece| RustModule::of(piece).path[0] != PIPELINES);
-            out.extend([
-                ALLOW,
-                "#[doc(inline)]\npub use __items::*;\n",
-                ALLOW,
-                "#[doc(hidden)]\nmod __items {\n",
-            ]);
+            out.extend([ALLOW, "#[doc(inline)]\npub use __items::*;\n", ALLOW, "mod __items {\n"]);
             out.extend([&only(modules)?.text, "}\n"]);
         }
         Form::File => {
@@ -65,7 +60,7 @@ pub(crate) fn assemble(
         pieces
     };
     out.push_str("\n// Each name ends in a hash of its item, so that shaders share equal ones.\n");
-    out.extend([ALLOW, "#[doc(hidden)]\nmod ", SHARED, " {\n    ", USE_RUNTIME, "\n\n"]);
+    out.extend([ALLOW, "mod ", SHARED, " {\n    ", USE_RUNTIME, "\n\n"]);
     out.extend(distinct(PieceKind::Shared).iter().map(|piece| piece.text.as_str()));
     families.write(&mut out);
     families::write_pushes(&mut out, fragments);

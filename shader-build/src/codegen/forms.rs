@@ -38,6 +38,7 @@ fn form(
     let (node, item) = (&types.nodes[index], &types.reflection[types.nodes[index].id]);
     let names = Vec::from_iter(node.fields.iter().map(|it| item.members[it.0].name.as_str()));
     let (mut shapes, mut held, mut out) = (Vec::new(), Vec::new(), Writer::new(2));
+    let mut summary = format!(", {} bytes", node.span.size);
     out.open("rt::plain_struct! {");
     emit!(
         out,
@@ -56,7 +57,12 @@ fn form(
         let family =
             inner.and_then(|path| shared.structs.forms.get(path)).map_or("", |it| &it.family);
         let (ty, shape) = plain(types, &member.ty, family);
-        emit!(out, "/// {}.", Code(&format!("{} {}", types.describe(&member.ty), member.name)));
+        let declared = types.describe(&member.ty);
+        let declared = declared.trim_start_matches("row_major ");
+        let separator = if shapes.len() == 1 { ':' } else { ',' };
+        summary +=
+            &format!("{separator} {} at {}", Code(&format!("{field}: {declared}")), member.offset);
+        emit!(out, "/// {}.", Code(&format!("{declared} {}", member.name)));
         emit!(out, "{field}: {ty} => {shape},");
     }
     out.close("}");
@@ -66,6 +72,7 @@ fn form(
     let identity = format!("{plain}{substitute:?}{}", item.members.len());
     StructForm {
         family: Shared::module_name(&format!("any {}", item.name), &hash(identity.as_bytes())),
+        summary,
         shape: format!("rt::Shape::Struct(&[{}])", shapes.join(", ")),
         plain: substitute.is_none().then_some(plain),
         held,

@@ -35,6 +35,8 @@ pub(crate) struct StructFacts {
 pub(crate) struct StructForm {
     /// The same for all forms of a struct. It names the module of `plain`.
     pub family: String,
+    /// Its size and fields, as documentation to follow its name.
+    pub summary: String,
     /// An expression for the runtime's `Shape`.
     pub shape: String,
     /// The definition of a struct with these members and no layout. `None` for a type of the user's.

@@ -75,7 +75,7 @@ fn write_one(
     if let Some(module) = specialization::add_merged(&constants, shared) {
         scope.items.insert("Specialization".into(), format!("{module}::Specialization"));
     }
-    scope.write(out);
+    scope.write(out, shared);
 
     let root = "super::".repeat(depth);
     let shaders: Vec<String> =

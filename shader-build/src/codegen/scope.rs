@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::shared::{SHARED, SharedPath};
+use super::shared::{SHARED, Shared, SharedPath};
 use super::writer::{USE_RUNTIME, Writer, emit};
 
 /// Has rustdoc show an item where it is named, and not under its hash.
@@ -46,7 +46,12 @@ impl Scope {
         Self { structs: Self::shared_structs(scopes.iter().copied()).structs, ..common }
     }
 
-    pub fn write(&self, out: &mut Writer) {
+    pub fn write(&self, out: &mut Writer, shared: &Shared) {
+        // rustdoc inlines nothing below a private module, such as a program's `mod shaders`.
+        let summary = |(name, path): (&String, &SharedPath)| {
+            Some(format!("`{name}`{}", shared.structs.forms.get(path)?.summary))
+        };
+        out.list_in_docs(&Vec::from_iter(self.structs.iter().filter_map(summary)));
         out.gap();
         for (name, path) in self.structs.iter().chain(&self.items) {
             emit!(out, "{INLINE} pub use {SHARED}::{};", import(path, name));
@@ -70,7 +75,7 @@ impl Scope {
 
 /// Begins the body of a module.
 pub(super) fn write_preamble(out: &mut Writer, about: impl std::fmt::Display, is_leaf: bool) {
-    emit!(out, "//! {about}");
+    out.begin_docs(about);
     emit!(out, "use super::{SHARED};");
     // Elsewhere `rt` could be the name of a module.
     if is_leaf {

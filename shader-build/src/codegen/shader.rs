@@ -86,9 +86,8 @@ impl Shader<'_> {
         Some(sides.each_ref().map(|side| side.value().unwrap_or(1)))
     }
 
-    /// Writes the content of its module. `recipe` is the name of its group's.
+    /// Writes its `SHADER`. `recipe` is the name of its group's.
     pub fn write(&self, out: &mut Writer, items: &Items, recipe: &str) {
-        items.scope.write(out);
         out.gap();
         emit!(out, "/// The SPIR-V and its reflection.");
         out.open("pub const SHADER: rt::Shader = rt::shader(");

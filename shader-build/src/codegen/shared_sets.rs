@@ -66,7 +66,7 @@ pub(crate) fn generate_sets(
         write_preamble(&mut out, format_args!("The shared set {}.", Code(&set.name)), true);
         let own = scope.items[&format!("Set{number}")].clone();
         scope.items.extend((!scope.structs.contains_key("Set")).then_some(("Set".into(), own)));
-        scope.write(&mut out);
+        scope.write(&mut out, &shared);
         out.gap();
         emit!(
             out,

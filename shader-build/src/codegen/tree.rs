@@ -10,7 +10,7 @@ use super::shared::SHARED;
 pub(super) const ALLOW: &str = "#[allow(unused, unreachable_pub, private_interfaces, nonstandard_style, \
     missing_debug_implementations, clippy::all, clippy::pedantic, clippy::nursery)]\n";
 
-/// The hidden tree of the headers' modules. The real tree imports it by globs, which give way to any
+/// The private tree of the headers' modules. The real tree imports it by globs, which give way to any
 /// module or item of the same name, whether that is generated or the user's.
 const HEADERS: &str = "__headers";
 
@@ -72,7 +72,7 @@ fn write_headers(out: &mut String, headers: &HeaderStructs) {
     let paths =
         Vec::from_iter(modules.iter().map(|it| Vec::from_iter(it.0.iter().map(String::as_str))));
     out.extend(["\n", ALLOW, INLINE, "\npub use ", HEADERS, "::*;\n\n"]);
-    out.extend([ALLOW, "#[doc(hidden)]\nmod ", HEADERS, " {"]);
+    out.extend([ALLOW, "mod ", HEADERS, " {"]);
     let bodies = paths.iter().zip(&modules).map(|(path, module)| (&path[..], module.1.as_str()));
     nest(out, 1, bodies, &|out, path, body| {
         let about = if body.is_some() {

@@ -113,7 +113,7 @@ pub(super) fn write<'s>(
         }
         let mut scope = Scope::shared_structs(&scopes);
         scope.structs.retain(|name, _| modules.iter().all(|child| child.plain() != name));
-        scope.write(&mut module.out);
+        scope.write(&mut module.out, module.shared);
     }
     let piece = |kind, text| Piece::of_module(kind, unit.module, unit.file, text);
     Ok([piece(PieceKind::Module, module.out.finish()), piece(PieceKind::Listing, module.listing)])
@@ -167,6 +167,7 @@ impl UnitWriter<'_, '_> {
         let sets = self.sets.get(shader.job.sets);
         let items = shader.items(&sets, self.shared)?;
         write_preamble(&mut self.out, format_args!("{about}."), true);
+        items.scope.write(&mut self.out, self.shared);
         shader.write(&mut self.out, &items, self.recipe);
         self.listing += &format!("    {path}::SHADER,\n");
 

@@ -87,7 +87,7 @@ impl<'a> Variants<'a> {
         for (axis, name) in self.axes.iter().zip(&enums).filter(|(axis, _)| !axis.is_bool()) {
             scope.items.insert(name.to_string(), axis.add_enum(shared));
         }
-        scope.write(out);
+        scope.write(out, shared);
 
         out.gap();
         emit!(out, "/// One value for each axis of the variants.");

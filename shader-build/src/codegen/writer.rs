@@ -1,6 +1,7 @@
 //! Indented Rust text. Text from a shader or a path enters it only as an [`Ident`](super::names),
 //! a [`Literal`] or a [`Code`] span.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 
 /// Writes one line with `format!`'s arguments.
@@ -19,11 +20,13 @@ const WIDTH: usize = 100;
 pub(super) struct Writer {
     text: String,
     depth: usize,
+    /// By depth, where the documentation of the open module ends.
+    docs_ends: BTreeMap<usize, usize>,
 }
 
 impl Writer {
     pub fn new(depth: usize) -> Self {
-        Self { text: String::new(), depth }
+        Self { text: String::new(), depth, docs_ends: BTreeMap::new() }
     }
 
     pub fn line(&mut self, line: impl Display) {
@@ -31,6 +34,19 @@ impl Writer {
             self.text.push_str("    ");
         }
         let _ = writeln!(self.text, "{line}");
+    }
+
+    /// Writes the first line of a module's documentation.
+    pub fn begin_docs(&mut self, about: impl Display) {
+        emit!(self, "//! {about}");
+        self.docs_ends.insert(self.depth, self.text.len());
+    }
+
+    /// Adds a list to that documentation, which must stand before the items written since.
+    pub fn list_in_docs(&mut self, items: &[String]) {
+        if let Some(&end) = self.docs_ends.get(&self.depth).filter(|_| !items.is_empty()) {
+            self.text.insert_str(end, &doc_list(self.depth, items));
+        }
     }
 
     /// Ends a paragraph, unless none has begun.
@@ -92,6 +108,13 @@ impl Writer {
     pub fn finish(self) -> String {
         self.text
     }
+}
+
+/// A paragraph of a module's documentation.
+pub(super) fn doc_list(depth: usize, items: &[String]) -> String {
+    let indent = "    ".repeat(depth);
+    let lines = items.iter().map(|item| format!("{indent}//! - {item}\n"));
+    format!("{indent}//!\n") + &String::from_iter(lines)
 }
 
 /// A string literal.

@@ -57,12 +57,7 @@ fn width(project: &Project, file: &str) -> u64 {
 
 /// A copy of a case under `tests/faults/sources`.
 fn fault(name: &str) -> Project {
-    let project = Project::empty();
-    project.copy(&shader_tests::checkout().join("tests/faults/sources").join(name), "");
-    if std::fs::rename(project.path("manifest.toml"), project.path("Cargo.toml")).is_ok() {
-        project.write("src/lib.rs", "");
-    }
-    project
+    Project::fault(&format!("sources/{name}"))
 }
 
 /// The words of each instruction of a module.

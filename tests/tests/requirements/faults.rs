@@ -3,14 +3,13 @@
 use headless::Gpu;
 use headless::ash::vk;
 use shader_runtime::{Requirement, Shader};
-use shader_tests::{Project, checkout};
+use shader_tests::Project;
 
 use crate::device::{create_modules, features};
 use crate::support::*;
 
 fn shaders<const N: usize>(files: [&'static str; N]) -> [Shader; N] {
-    let project = Project::empty();
-    project.copy(&checkout().join("tests/faults/engines/requirements"), ".");
+    let project = Project::fault("engines/requirements");
     build(&project, files).try_into().unwrap()
 }
 
