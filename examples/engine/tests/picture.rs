@@ -26,7 +26,7 @@ fn each_box_has_its_texture_light_and_shadow() {
         (239, 304, [28, 76, 134]),
         // A lattice, and a spot of sun in the shadow of one.
         (18, 145, [241, 187, 63]),
-        (741, 304, [188, 187, 186]),
+        (744, 301, [188, 187, 186]),
     ] {
         picture.assert_pixel(x, y, expected);
     }

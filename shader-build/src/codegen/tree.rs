@@ -24,7 +24,7 @@ pub(super) fn write(
     let mut modules: Vec<RustModule> = pieces.iter().map(|piece| RustModule::of(piece)).collect();
     modules.sort_by(|a, b| a.path.cmp(&b.path));
     let bodies = modules.iter().map(|module| (&module.path[..], module.body));
-    nest(out, 0, bodies, &|out, path, body| {
+    nest(out, 0, bodies, |out, path, body| {
         let indent = "    ".repeat(path.len());
         match (path, body) {
             (_, Some(body)) => out.push_str(body),
@@ -74,7 +74,7 @@ fn write_headers(out: &mut String, headers: &HeaderStructs) {
     out.extend(["\n", ALLOW, INLINE, "\npub use ", HEADERS, "::*;\n\n"]);
     out.extend([ALLOW, "mod ", HEADERS, " {"]);
     let bodies = paths.iter().zip(&modules).map(|(path, module)| (&path[..], module.1.as_str()));
-    nest(out, 1, bodies, &|out, path, body| {
+    nest(out, 1, bodies, |out, path, body| {
         let about = if body.is_some() {
             "The structs that this header declares"
         } else {
@@ -97,7 +97,7 @@ fn nest<'a>(
     out: &mut String,
     depth: usize,
     modules: impl Iterator<Item = (&'a [&'a str], &'a str)>,
-    fill: &dyn Fn(&mut String, &[&str], Option<&str>),
+    fill: impl Fn(&mut String, &[&str], Option<&str>),
 ) {
     let mut open: Vec<&str> = Vec::new();
     let close = |out: &mut String, level: usize| out.extend([&"    ".repeat(depth + level), "}\n"]);

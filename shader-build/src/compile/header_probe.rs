@@ -9,7 +9,7 @@ use crate::plan::Job;
 use crate::settings::CompileOptions;
 use crate::source::{Content, IncludeRequest, Includes, Source, lexer};
 
-type Outcome<T> = Result<T, Vec<Diagnostic>>;
+type Probed<T> = Result<T, Vec<Diagnostic>>;
 
 pub(crate) struct HeaderProbe<'a, 'b> {
     pub compilers: &'a Compilers,
@@ -29,8 +29,8 @@ pub(crate) fn run<T>(
     job: &Job,
     includes: &mut Includes,
     setting: &'static str,
-    work: impl FnOnce(&mut HeaderProbe, &[Harness]) -> Outcome<(T, Vec<Diagnostic>)>,
-) -> Outcome<(T, Vec<Diagnostic>)> {
+    work: impl FnOnce(&mut HeaderProbe, &[Harness]) -> Probed<(T, Vec<Diagnostic>)>,
+) -> Probed<(T, Vec<Diagnostic>)> {
     let options = CompileOptions { debug_info: Default::default(), ..job.options.clone() };
     let job = Job { entry: None, stage: Some(Stage::Fragment), options, ..job.clone() };
     let header = includes.sources[0].clone();
@@ -79,7 +79,7 @@ pub(super) fn without_version(header: &Content) -> Content {
 
 impl HeaderProbe<'_, '_> {
     /// Also makes the header the second source, after the shader that is yet to be written.
-    fn harnesses(&mut self) -> Outcome<Vec<Harness>> {
+    fn harnesses(&mut self) -> Probed<Vec<Harness>> {
         let header = self.header.clone();
         let file = header.name.rsplit('/').next().unwrap_or_default();
         self.includes.sources[0] =
@@ -109,8 +109,8 @@ impl HeaderProbe<'_, '_> {
     pub fn in_first_stage_that_compiles<'h, T>(
         &mut self,
         harnesses: &'h [Harness],
-        mut compile: impl FnMut(&mut Self, &'h Harness) -> Outcome<T>,
-    ) -> Outcome<T> {
+        mut compile: impl FnMut(&mut Self, &'h Harness) -> Probed<T>,
+    ) -> Probed<T> {
         let mut failures = Vec::new();
         for harness in harnesses {
             self.job.stage = Some(harness.stage);

@@ -96,6 +96,8 @@ pub fn spirv(bytes: &[u8], report: fn(&Reflection)) {
     let (variant, module, options) = (Vec::new(), ["a".to_owned()], RustOptions::default());
     let jobs = vec![JobView {
         translations: &[],
+        sets: &[],
+        homes: Default::default(),
         index: 0,
         entry: None,
         variant: &variant,

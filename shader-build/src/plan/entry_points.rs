@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::planner::Planner;
 use super::{EntryMarks, EntrySettings, InspectedFile, Job, Plan, Unit, variants};
-use crate::model::{Diagnostic, Language, Stage, Variant};
+use crate::model::{Diagnostic, Language, Stage, Variant, VariantValue};
 use crate::settings::Layer;
 use crate::source::{Content, Source};
 use crate::support::files;
@@ -25,7 +25,7 @@ impl Planner<'_> {
         template: Job,
     ) -> Result<Vec<Job>, Diagnostic> {
         let listed = layer.plan.entry_points.as_deref();
-        let of_variant = |variant: &Variant| variants::job(layer, &template, variant);
+        let of_variant = |variant: &Variant| in_variant(layer, &template, variant);
         // Each variant with its marks, or one with no variant for them all.
         let mut found = vec![(None, EntryMarks::default())];
         let path = files::tidy(&self.package.root.join(&unit.name));
@@ -95,6 +95,19 @@ impl Planner<'_> {
         }
         Ok(jobs)
     }
+}
+
+/// `template` in one variant, with the defines of its preset.
+fn in_variant(layer: &Layer, template: &Job, variant: &Variant) -> Job {
+    let mut job = Job { variant: variant.clone(), ..template.clone() };
+    let Some((_, VariantValue::Preset(preset))) = variant.first() else { return job };
+    let defines =
+        variants::presets(layer).iter().filter(|(name, _)| name == preset).flat_map(|it| &it.1);
+    for (name, value) in defines {
+        job.options.defines.insert(name.clone(), value.clone());
+        job.explicit.insert(format!("defines.{name}"), value.clone());
+    }
+    job
 }
 
 /// The entry points that `marks` and the settings give, or none for a header.

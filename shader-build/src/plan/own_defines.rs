@@ -4,22 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::pipelines::split;
 use super::planner::{Candidate, Planner, Purpose};
-use super::{InspectedFile, Job, Package, Selection, Unit};
+use super::{InspectedFile, Job, Selection, Unit};
 use crate::model::{Diagnostic, VariantValue};
 use crate::settings::ListedPipeline;
 use crate::source::Source;
 use crate::support::files;
-
-/// The labels of the files that only such pipelines list.
-pub(super) fn optional_files(package: &Package) -> BTreeSet<&str> {
-    let listed = |with_defines: bool| -> BTreeSet<&str> {
-        let pipelines = package.settings.package.pipelines.iter().flatten().map(|(_, it)| it);
-        let pipelines = pipelines.filter(|it| it.defines.is_empty() != with_defines);
-        pipelines.flat_map(|it| &it.stages).map(|stage| split(stage).0).collect()
-    };
-    let own = listed(true);
-    if own.is_empty() { own } else { &own - &listed(false) }
-}
 
 impl Planner<'_> {
     /// Plans a copy of each stage of `pipelines`, and leaves only those that `selection` has a part in.

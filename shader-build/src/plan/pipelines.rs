@@ -38,6 +38,17 @@ pub(super) fn mates<'a>(package: &'a Package, labels: &[&str]) -> Vec<&'a str> {
     mates
 }
 
+/// The labels of the files that only pipelines with defines of their own list.
+pub(super) fn optional_files(package: &Package) -> BTreeSet<&str> {
+    let listed = |with_defines: bool| -> BTreeSet<&str> {
+        let pipelines = package.settings.package.pipelines.iter().flatten().map(|(_, it)| it);
+        let pipelines = pipelines.filter(|it| it.defines.is_empty() != with_defines);
+        pipelines.flat_map(|it| &it.stages).map(|stage| split(stage).0).collect()
+    };
+    let own = listed(true);
+    if own.is_empty() { own } else { &own - &listed(false) }
+}
+
 /// The lowest unit of the group of `unit`. Each of `leaders` is a lower unit of its group, or itself.
 fn leader_of(leaders: &mut [usize], mut unit: usize) -> usize {
     while leaders[unit] != unit {

@@ -6,8 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{
-    Coverage, Inspector, Package, Plan, PlannedSet, Profile, Selection, Unit, discover,
-    own_defines, pipelines,
+    Coverage, Inspector, Package, Plan, PlannedSet, Profile, Selection, Unit, discover, pipelines,
 };
 use crate::model::Diagnostic;
 use crate::settings::Reach;
@@ -110,7 +109,7 @@ impl Planner<'_> {
     fn select(&mut self, selection: &Selection) {
         let package = self.package;
         if matches!(selection, Selection::All | Selection::Path(_)) {
-            self.optional = own_defines::optional_files(package);
+            self.optional = pipelines::optional_files(package);
         }
         match selection {
             Selection::All => self.add_folder(&self.dir.clone()),

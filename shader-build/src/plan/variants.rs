@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::Job;
 use crate::model::{Diagnostic, PRESET_AXIS, Variant, VariantValue};
 use crate::settings::Layer;
 use crate::support::limits;
@@ -57,7 +56,7 @@ pub(super) fn expand(layer: &Layer) -> Result<Vec<Variant>, Diagnostic> {
     Ok(variants)
 }
 
-fn presets(layer: &Layer) -> &[(String, BTreeMap<String, String>)] {
+pub(super) fn presets(layer: &Layer) -> &[(String, BTreeMap<String, String>)] {
     layer.plan.presets.as_deref().unwrap_or_default()
 }
 
@@ -82,18 +81,6 @@ fn axes(layer: &Layer) -> Result<Vec<(String, Vec<VariantValue>)>, Diagnostic> {
 pub(super) fn macros(layer: &Layer) -> impl Iterator<Item = &str> {
     let axes = layer.plan.variants.iter().flatten().map(|(axis, _)| axis);
     axes.chain(presets(layer).iter().flat_map(|(_, defines)| defines.keys())).map(String::as_str)
-}
-
-/// `template` in one variant, with the defines of its preset.
-pub(super) fn job(layer: &Layer, template: &Job, variant: &Variant) -> Job {
-    let mut job = Job { variant: variant.clone(), ..template.clone() };
-    let Some((_, VariantValue::Preset(preset))) = variant.first() else { return job };
-    let defines = presets(layer).iter().filter(|(name, _)| name == preset).flat_map(|it| &it.1);
-    for (name, value) in defines {
-        job.options.defines.insert(name.clone(), value.clone());
-        job.explicit.insert(format!("defines.{name}"), value.clone());
-    }
-    job
 }
 
 /// Each word of each axis, after the axis's name.

@@ -1,44 +1,10 @@
-//! The `bindings` setting, and which of its entries hold for a resource.
-
-use std::collections::BTreeMap;
+//! Which entries of the `bindings` setting hold for a resource.
 
 use glob::Pattern;
 
-use super::value::Checked;
-use super::{Entry, RustOptions};
-use crate::model::{BindingHint, DescriptorKind, Diagnostic, Length, Reflection, Resource};
-use crate::support::text::is_identifier;
-
-const WILDCARDS: [char; 2] = ['*', '?'];
-
-pub fn read(entry: &Entry) -> Checked<BTreeMap<String, BindingHint>> {
-    let named = |item: &Entry| {
-        if !is_identifier(&item.key.replace(WILDCARDS, "_")) || Pattern::new(&item.key).is_err() {
-            let name = item.key.escape_debug();
-            let error = Diagnostic::error(format!("`{name}` in `bindings` is not an identifier"));
-            return Err(item
-                .invalid(error.with_note("a pattern may have a single `*` or `?` for any part")));
-        }
-        Ok((item.key.clone(), hint(item)?))
-    };
-    entry.table()?.iter().map(named).collect()
-}
-
-fn hint(entry: &Entry) -> Checked<BindingHint> {
-    const KEYS: [&str; 5] = ["dynamic", "capacity", "immutable-sampler", "filtering", "comparison"];
-    let mut hint = BindingHint::default();
-    for setting in entry.table()? {
-        match setting.key.replace('_', "-").as_str() {
-            "dynamic" => hint.dynamic = setting.flag()?,
-            "capacity" => hint.capacity = Some(setting.number(1)?),
-            "immutable-sampler" => hint.immutable_sampler = setting.flag()?,
-            "filtering" => hint.filtering = Some(setting.flag()?),
-            "comparison" => hint.comparison = setting.flag()?,
-            _ => return Err(setting.unknown(&KEYS)),
-        }
-    }
-    Ok(hint)
-}
+use super::RustOptions;
+use super::readers::WILDCARDS;
+use crate::model::{BindingHint, DescriptorKind, Length, Reflection, Resource};
 
 impl RustOptions {
     /// The entry for the resource's name, or for its block's, or else what patterns say of it.

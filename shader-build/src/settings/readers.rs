@@ -5,7 +5,9 @@ use std::mem::discriminant;
 
 use super::value::Checked;
 use super::{Entry, Value};
-use crate::model::{Choice, Diagnostic, PRESET_AXIS, RegisterShifts, Stage, Variant, VariantValue};
+use crate::model::{
+    BindingHint, Choice, Diagnostic, PRESET_AXIS, RegisterShifts, Stage, Variant, VariantValue,
+};
 use crate::support::text::is_identifier;
 
 /// What a file is.
@@ -139,4 +141,38 @@ pub fn presets(entry: &Entry) -> Checked<Vec<(String, BTreeMap<String, String>)>
         Ok((preset.key.clone(), preset.named(define)?))
     };
     entry.table()?.iter().map(preset).collect()
+}
+
+/// What makes a name in `bindings` a pattern.
+pub const WILDCARDS: [char; 2] = ['*', '?'];
+
+pub fn binding_hints(entry: &Entry) -> Checked<BTreeMap<String, BindingHint>> {
+    let named = |item: &Entry| {
+        if !is_identifier(&item.key.replace(WILDCARDS, "_"))
+            || glob::Pattern::new(&item.key).is_err()
+        {
+            let name = item.key.escape_debug();
+            let error = Diagnostic::error(format!("`{name}` in `bindings` is not an identifier"));
+            return Err(item
+                .invalid(error.with_note("a pattern may have a single `*` or `?` for any part")));
+        }
+        Ok((item.key.clone(), binding_hint(item)?))
+    };
+    entry.table()?.iter().map(named).collect()
+}
+
+fn binding_hint(entry: &Entry) -> Checked<BindingHint> {
+    const KEYS: [&str; 5] = ["dynamic", "capacity", "immutable-sampler", "filtering", "comparison"];
+    let mut hint = BindingHint::default();
+    for setting in entry.table()? {
+        match setting.key.replace('_', "-").as_str() {
+            "dynamic" => hint.dynamic = setting.flag()?,
+            "capacity" => hint.capacity = Some(setting.number(1)?),
+            "immutable-sampler" => hint.immutable_sampler = setting.flag()?,
+            "filtering" => hint.filtering = Some(setting.flag()?),
+            "comparison" => hint.comparison = setting.flag()?,
+            _ => return Err(setting.unknown(&KEYS)),
+        }
+    }
+    Ok(hint)
 }

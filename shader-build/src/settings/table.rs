@@ -4,7 +4,6 @@
 use std::collections::BTreeMap;
 
 use super::declare::*;
-use super::hints;
 use super::layouts::{self, ListedPipeline, ListedSet};
 use super::pattern::Glob;
 use super::readers as read;
@@ -45,7 +44,7 @@ options! {
         /// The path of the user's own Rust type, by the struct's name in the shader.
         types: BTreeMap<String, String> = ("types", NotProfiles, |it| it.named(read::rust_path), add, unrecorded);
         /// By the name of a resource or its block, or by a pattern for those.
-        bindings: BTreeMap<String, BindingHint> = ("bindings", NotProfiles, hints::read, add, unrecorded);
+        bindings: BTreeMap<String, BindingHint> = ("bindings", NotProfiles, read::binding_hints, add, unrecorded);
         push_range: Option<SharedPushRange> = ("push-range", NotProfiles, layouts::push_range, replace, unrecorded);
     }
 }

@@ -29,7 +29,7 @@ pub(super) fn check(
                 .with_help("a shader or pipeline can have only one of them");
             return vec![error.in_file(&module.file)];
         }
-        let shader = Member {
+        let shader = SetUser {
             job,
             reflection: &module.reflection,
             set,
@@ -68,14 +68,14 @@ fn declaration(set: &SharedSet, header: &CompiledGroup, resource: Option<&Resour
     }
 }
 
-struct Member<'m, 'a> {
+struct SetUser<'m, 'a> {
     job: &'m CompiledJob<'a>,
     reflection: &'m Reflection,
     set: &'m SharedSet,
     bindings: Vec<Binding>,
 }
 
-impl<'m> Member<'m, '_> {
+impl<'m> SetUser<'m, '_> {
     /// The error for one of the shader's resources, and the set's resource that it is about.
     fn disagreement(&self, own: &Resource) -> Option<(Diagnostic, Option<&'m Resource>)> {
         let (declared, number) = (&self.set.reflection, self.set.number);

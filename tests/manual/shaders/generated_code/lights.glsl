@@ -1,0 +1,1 @@
+struct Light { float weights[2]; };

@@ -1,0 +1,4 @@
+#version 460
+#include "lights.glsl"
+layout(binding = 0) uniform Sun { Light sun; };
+void main() {}
