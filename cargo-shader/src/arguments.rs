@@ -233,9 +233,10 @@ pub struct Flags {
     /// Validate each module
     #[arg(long)]
     validate: bool,
-    /// Put sources and line numbers into the modules
-    #[arg(long)]
-    debug_info: bool,
+    /// Put sources and line numbers into the modules; with =full, scopes and variables too
+    #[arg(long, value_name = "LEVEL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", value_parser = ["true", "false", "full"])]
+    debug_info: Option<String>,
     /// Give free bindings and locations to whatever has none
     #[arg(long)]
     auto_bind: bool,
@@ -269,12 +270,8 @@ impl Flags {
             ("compiler", &self.compiler),
             ("optimize", &self.optimize),
         ];
-        let switches = [
-            ("validate", self.validate),
-            ("debug-info", self.debug_info),
-            ("auto-bind", self.auto_bind),
-            ("relaxed", self.relaxed),
-        ];
+        let switches =
+            [("validate", self.validate), ("auto-bind", self.auto_bind), ("relaxed", self.relaxed)];
 
         let mut entries: Vec<_> = words
             .iter()
@@ -286,6 +283,9 @@ impl Flags {
                 .filter(|(_, on)| *on)
                 .map(|(key, _)| Entry::new(*key, Value::Bool(true))),
         );
+        if let Some(level) = self.debug_info.as_deref() {
+            entries.push(Entry::new("debug-info", level.parse().map_or(level.into(), Value::Bool)));
+        }
         if !self.backend.is_empty() {
             let words = self.backend.iter().map(|word| word.as_str().into());
             entries.push(Entry::new("backends", Value::List(words.collect())));

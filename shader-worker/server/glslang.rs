@@ -35,6 +35,9 @@ pub fn preprocess(input: &Input, include: &mut dyn FnMut(String, u32) -> Header)
 pub fn compile(input: &Input) -> Reply {
     let shader = Shader::new(input);
     let stage = shader.input.stage;
+    if input.full_debug_info {
+        shader.keep_scopes();
+    }
     // SAFETY: each handle is live until its owner drops, the program before the shader that it
     // borrows, and each string is NUL-terminated and outlives the call that takes it.
     unsafe {
@@ -56,6 +59,7 @@ pub fn compile(input: &Input) -> Reply {
         let mut options: sys::glslang_spv_options_t = std::mem::zeroed();
         options.disable_optimizer = true;
         options.generate_debug_info = !input.debug_name.is_empty();
+        options.emit_nonsemantic_shader_debug_info = input.full_debug_info;
         if options.generate_debug_info {
             sys::glslang_program_set_source_file(
                 program.0,
@@ -128,6 +132,24 @@ impl Shader {
         };
         Self { handle, input, _borrowed_by_glslang: [code, preamble] }
     }
+
+    /// Has the parser keep blocks and the places of declarations, as `glslangValidator -gV` does.
+    /// The C interface has no call for that, so this is `TShader::setDebugInfo` by its symbol.
+    #[cfg(not(all(windows, target_arch = "x86")))]
+    fn keep_scopes(&self) {
+        unsafe extern "C" {
+            #[cfg_attr(target_env = "msvc", link_name = "?setDebugInfo@TShader@glslang@@QEAAX_N@Z")]
+            #[cfg_attr(not(target_env = "msvc"), link_name = "_ZN7glslang7TShader12setDebugInfoEb")]
+            fn set_debug_info(this: *mut c_void, on: bool);
+        }
+        // SAFETY: the handle is live, and in the pinned glslang its first field points to the
+        // `TShader`. A method takes `this` as a C function takes its first argument.
+        unsafe { set_debug_info(*self.handle.cast::<*mut c_void>(), true) }
+    }
+
+    /// Methods are called in another way there, so each variable's scope is its whole function.
+    #[cfg(all(windows, target_arch = "x86"))]
+    fn keep_scopes(&self) {}
 
     fn log(&self) -> String {
         // SAFETY: the handle is live, and the log is a C string that it owns.

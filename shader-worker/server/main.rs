@@ -8,6 +8,8 @@
 #[allow(dead_code, reason = "the parent's side uses the rest")]
 #[path = "../src/cross.rs"]
 mod cross;
+#[cfg(feature = "spirv-tools")]
+mod debug_info;
 mod embed;
 #[allow(dead_code, reason = "the parent's side uses the rest")]
 #[path = "../src/findings.rs"]

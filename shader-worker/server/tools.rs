@@ -5,6 +5,7 @@ use spirv_tools::error::{Message, MessageLevel};
 use spirv_tools::opt::{self, Optimizer, Passes};
 use spirv_tools::val::{self, Validator, ValidatorOptions};
 
+use crate::debug_info;
 use crate::protocol::{Reply, Status, Tools};
 
 pub fn run(request: &Tools) -> Reply {
@@ -65,14 +66,15 @@ fn transform(request: &Tools) -> Result<Vec<u8>, String> {
     let optimized = optimizer.optimize(&words, &mut collect, Some(options));
     let optimized =
         optimized.map_err(|error| errors.into_iter().next().unwrap_or(error.to_string()))?;
-    validate(optimized.as_words(), target)?;
-    Ok(optimized.as_bytes().to_vec())
+    let optimized = debug_info::mend(optimized.as_words());
+    validate(&optimized, target)?;
+    Ok(optimized.iter().flat_map(|word| word.to_ne_bytes()).collect())
 }
 
 /// Unused resources stay, unless they are what makes the module invalid.
 fn legalize(words: &[u32], target: TargetEnv) -> Result<Vec<u32>, String> {
     let attempt = |keep_bindings| {
-        let legal = crate::legalize::run(words, target, keep_bindings)?;
+        let legal = debug_info::mend(&crate::legalize::run(words, target, keep_bindings)?);
         validate(&legal, target).map(|()| legal)
     };
     attempt(true).or_else(|_| attempt(false))

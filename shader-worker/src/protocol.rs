@@ -38,6 +38,8 @@ pub struct Input {
     pub hlsl_16bit_types: bool,
     /// The file's name in debug information, or empty for none.
     pub debug_name: String,
+    /// Describe functions, scopes and variables too, with `NonSemantic.Shader.DebugInfo.100`.
+    pub full_debug_info: bool,
 }
 
 /// One module for SPIRV-Tools, which always validates it.
@@ -160,7 +162,7 @@ impl Input {
     fn encode(&self, out: &mut Writer) {
         out.flag(self.hlsl).bytes(&self.stage).bytes(&self.target).bytes(&self.entry);
         out.bytes(&self.preamble).bytes(&self.text).flag(self.allow_unbound).flag(self.relaxed);
-        out.flag(self.hlsl_16bit_types).bytes(&self.debug_name);
+        out.flag(self.hlsl_16bit_types).bytes(&self.debug_name).flag(self.full_debug_info);
     }
 
     fn decode(fields: &mut Reader) -> Option<Self> {
@@ -175,6 +177,7 @@ impl Input {
             relaxed: fields.flag()?,
             hlsl_16bit_types: fields.flag()?,
             debug_name: fields.text()?,
+            full_debug_info: fields.flag()?,
         })
     }
 }

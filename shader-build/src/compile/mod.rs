@@ -3,6 +3,7 @@
 pub(crate) mod backend;
 mod compilers;
 pub(crate) mod constants;
+pub(crate) mod debug_fallback;
 mod debug_source;
 pub(crate) mod entry_marks;
 pub(crate) mod header_probe;

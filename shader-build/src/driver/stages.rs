@@ -11,7 +11,9 @@ use super::state::CompiledGroup;
 use super::{Built, Session, compile, generate, history, link, look_up, translate};
 use crate::codegen::Form;
 use crate::compile::backend::{gaps, glslang};
-use crate::compile::{Compilers, RawModule, constants, header_probe, language, open_arrays};
+use crate::compile::{
+    Compilers, RawModule, constants, debug_fallback, header_probe, language, open_arrays,
+};
 use crate::model::{
     AutomaticNumbers, Compiled, CompiledModule, Diagnostic, JobOutput, Language, Reflection, Target,
 };
@@ -112,7 +114,9 @@ fn run_job(
         UnitKind::Sets => return declare_sets(compilers, job, includes),
         UnitKind::Shader => {}
     }
-    let result = compile_shader(compilers, job, includes);
+    let result = debug_fallback::run(job, includes, |job, includes| {
+        compile_shader(compilers, job, includes)
+    });
     let locate = |all: Vec<Diagnostic>| {
         all.into_iter().map(|it| compilers.locate(job, includes, it)).collect()
     };

@@ -36,7 +36,8 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use interface::{EntryPoint, Interpolation, Variable, VertexAttribute};
 pub use length::{Expression, Length, Operator, Step};
 pub(crate) use options::{
-    BindingHint, Choice, PRESET_AXIS, RegisterShifts, SharedPushRange, Variant, VariantValue,
+    BindingHint, Choice, DebugInfo, PRESET_AXIS, RegisterShifts, SharedPushRange, Variant,
+    VariantValue,
 };
 pub use options::{Compiler, Emit, Language, Math, Optimize, Target, WgpuBackend};
 pub use payload::{Payload, PayloadKind};

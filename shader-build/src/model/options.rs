@@ -141,6 +141,28 @@ choice! {
     }
 }
 
+/// What a module tells a debugger.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DebugInfo {
+    #[default]
+    None,
+    /// `OpSource` and `OpLine`.
+    Lines,
+    /// `NonSemantic.Shader.DebugInfo.100`, which has functions, scopes and variables too.
+    Full,
+}
+
+/// As settings spell it. Vendored files hold these words.
+impl std::fmt::Display for DebugInfo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::None => "false",
+            Self::Lines => "true",
+            Self::Full => "full",
+        })
+    }
+}
+
 choice! {
     /// A language that a shader is translated into, beside its SPIR-V.
     Emit {

@@ -5,7 +5,9 @@ use std::mem::discriminant;
 
 use super::value::Checked;
 use super::{Entry, Value};
-use crate::model::{Choice, Diagnostic, PRESET_AXIS, RegisterShifts, Stage, Variant, VariantValue};
+use crate::model::{
+    Choice, DebugInfo, Diagnostic, PRESET_AXIS, RegisterShifts, Stage, Variant, VariantValue,
+};
 use crate::support::text::is_identifier;
 
 /// What a file is.
@@ -23,6 +25,15 @@ pub fn role(entry: &Entry) -> Checked<Role> {
 pub fn choices<T: Choice>(entry: &Entry) -> Checked<Vec<T>> {
     let listed: Vec<T> = entry.list(Entry::choice)?;
     Ok(T::WORDS.iter().map(|(choice, _)| *choice).filter(|it| listed.contains(it)).collect())
+}
+
+pub fn debug_info(entry: &Entry) -> Checked<DebugInfo> {
+    match &entry.value {
+        Value::Bool(false) => Ok(DebugInfo::None),
+        Value::Bool(true) => Ok(DebugInfo::Lines),
+        Value::Text(word) if word.eq_ignore_ascii_case("full") => Ok(DebugInfo::Full),
+        _ => Err(entry.must_be("true, false or \"full\"")),
+    }
 }
 
 pub fn define(entry: &Entry) -> Checked<String> {

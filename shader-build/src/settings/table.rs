@@ -12,7 +12,7 @@ use super::readers::Role;
 use super::value::Checked;
 use super::value::Entry;
 use crate::model::{
-    BindingHint, RegisterShifts, SharedPushRange, Variant, VariantValue, WgpuBackend,
+    BindingHint, DebugInfo, RegisterShifts, SharedPushRange, Variant, VariantValue, WgpuBackend,
 };
 use crate::{Compiler, Emit, Language, Math, Optimize, Stage, Target};
 
@@ -33,7 +33,7 @@ options! {
         register_shifts: RegisterShifts = ("register-shifts", NotProfiles, read::register_shifts, replace, shifts);
         optimize: Optimize = ("optimize", All, Entry::choice, replace, word);
         validate: bool = ("validate", All, Entry::flag, replace, unrecorded);
-        debug_info: bool = ("debug-info", All, Entry::flag, replace, shown);
+        debug_info: DebugInfo = ("debug-info", All, read::debug_info, replace, shown);
     }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod bind;
 mod constants;
 pub(crate) mod copies;
+pub(crate) mod debug_info;
 #[cfg(any(feature = "wgpu", feature = "emit"))]
 #[cfg_attr(not(feature = "wgpu"), allow(dead_code, reason = "wgpu's rewrites use the rest"))]
 pub(crate) mod editor;

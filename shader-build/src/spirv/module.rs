@@ -2,6 +2,7 @@
 
 use spirv_enums::SourceLanguage;
 
+use super::debug_info::DebugSet;
 use super::{Decoration, Instruction, Instructions, Op, StorageClass, malformed, string};
 use crate::model::Diagnostic;
 
@@ -64,6 +65,7 @@ pub struct Module<'a> {
     pub producer: Producer,
     /// Whether its source is HLSL or Slang.
     pub from_hlsl: bool,
+    pub debug_set: DebugSet,
     /// Capabilities, extensions, entry points and execution modes.
     pub preamble: Vec<Instruction<'a>>,
     /// Types and constants, in order.
@@ -89,6 +91,7 @@ impl<'a> Module<'a> {
             annotations_end: super::HEADER_WORDS,
             producer: Producer::of(words),
             from_hlsl: matches!(Producer::of(words), Producer::Dxc | Producer::Slang),
+            debug_set: DebugSet::of(code.clone()),
             preamble: Vec::new(),
             declarations: Vec::new(),
             globals: Vec::new(),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::debug_info::DebugSet;
 use super::reflect::Reader;
 use super::{HEADER_WORDS, Op, encode, instructions, literals, string};
 use crate::model::{DescriptorKind, Diagnostic};
@@ -24,12 +25,14 @@ pub fn descriptors(
     Ok(are_unused)
 }
 
-/// Those of `ids` that are in no function.
+/// Those of `ids` that no function mentions, unless to a debugger.
 pub(super) fn unmentioned(
     words: &[u32],
     mut ids: BTreeSet<u32>,
 ) -> Result<BTreeSet<u32>, Diagnostic> {
-    for instruction in instructions(words)?.skip_while(|it| it.op != Op::Function) {
+    let debug_set = DebugSet::of(instructions(words)?);
+    let code = instructions(words)?.skip_while(|it| it.op != Op::Function);
+    for instruction in code.filter(|it| !debug_set.has(it)) {
         let (operands, literals) =
             (instruction.operands.iter().enumerate(), literals(instruction.op));
         operands.filter(|it| !literals.contains(&it.0)).for_each(|(_, id)| _ = ids.remove(id));

@@ -6,7 +6,7 @@ use crate::compile::SymbolTable;
 use crate::compile::backend::gaps;
 use crate::compile::backend::glslang::hlsl::OTHER_COMPILERS;
 use crate::compile::backend::glslang::{self, Pool};
-use crate::model::{Choice, Diagnostic, Optimize};
+use crate::model::{Choice, DebugInfo, Diagnostic, Optimize};
 use crate::plan::Job;
 use crate::spirv;
 use crate::support::text::shorten;
@@ -30,7 +30,7 @@ pub(crate) fn run(
         target: options.target.for_compiler().word().into(),
         legalize,
         optimize: options.optimize.word().into(),
-        strip: optimizes && !options.debug_info,
+        strip: optimizes && options.debug_info == DebugInfo::None,
     });
     let reply = pool.call(&request, table, job, &mut |_, _| Header::default())?;
     let cause = shorten(reply.log.trim());

@@ -12,6 +12,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("Cargo.lock", include_str!("../../shared/lock.toml")),
     // This program only serves, and is no build script.
     ("server/embed.rs", "pub fn run() -> std::io::Result<()> { Ok(()) }"),
+    as_it_is!("server/debug_info.rs"),
     as_it_is!("server/glslang.rs"),
     as_it_is!("server/legalize.rs"),
     as_it_is!("server/main.rs"),

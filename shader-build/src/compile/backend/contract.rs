@@ -99,3 +99,8 @@ pub(crate) fn timed_out(compiler: &str, limit: std::time::Duration) -> Diagnosti
     Diagnostic::error(format!("{compiler} did not finish this file within {} s", limit.as_secs()))
         .with_help("look for a macro that grows without bound, or raise `time-limit`")
 }
+
+/// Whether a compiler was ended for its time or its memory, as it would be again.
+pub(crate) fn is_past_a_limit(error: &Diagnostic) -> bool {
+    ["did not finish", "of memory"].iter().any(|it| error.message().contains(it))
+}

@@ -3,7 +3,7 @@
 use super::installed::messages::Heading;
 use super::installed::process::Exited;
 use super::installed::program::{ArgumentChange, Fallback, OUTPUT, Phase, Program, when};
-use crate::model::{Choice, Compiler, Diagnostic, Language, Stage, Target};
+use crate::model::{Choice, Compiler, DebugInfo, Diagnostic, Language, Stage, Target};
 use crate::plan::Job;
 use crate::settings::CompileOptions;
 use crate::spirv::{self, Op};
@@ -78,7 +78,8 @@ fn arguments(job: &Job, stage: Stage, phase: Phase) -> String {
         // A library holds every function that has a `[shader]` attribute.
         when(!stage.is_ray_tracing(), &format!("-E {}", job.entry_name())),
         when(options.hlsl_16bit_types, "-enable-16bit-types"),
-        when(options.debug_info, "-fspv-debug=line"),
+        when(options.debug_info == DebugInfo::Lines, "-fspv-debug=line"),
+        when(options.debug_info == DebugInfo::Full, "-fspv-debug=vulkan-with-source"),
         when(phase == Phase::Preprocess, &format!("-P -Fi {PREPROCESSED}")),
         when(phase == Phase::Compile, &format!("-Fo {OUTPUT}")),
     ]

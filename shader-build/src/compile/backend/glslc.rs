@@ -5,7 +5,7 @@ use super::installed::messages::{Heading, place};
 use super::installed::program::{
     ArgumentChange, DEPENDENCIES, Fallback, OUTPUT, Phase, Program, when,
 };
-use crate::model::{Choice, Compiler, Diagnostic, Language, Severity, Stage};
+use crate::model::{Choice, Compiler, DebugInfo, Diagnostic, Language, Severity, Stage};
 use crate::plan::Job;
 use crate::settings::CompileOptions;
 
@@ -51,7 +51,7 @@ fn arguments(job: &Job, stage: Stage, phase: Phase) -> String {
         when(hlsl && options.hlsl_16bit_types, "-fhlsl-16bit-types"),
         // These silence the errors. The numbers are chosen afterwards, as for every compiler.
         when(!hlsl && options.auto_bind, "-fauto-bind-uniforms -fauto-map-locations"),
-        when(options.debug_info, "-g"),
+        when(options.debug_info != DebugInfo::None, "-g"),
         when(phase == Phase::Preprocess, "-E"),
         when(phase == Phase::Compile, &format!("-o {OUTPUT} -MD -MF {DEPENDENCIES}")),
     ]

@@ -4,7 +4,7 @@ use super::installed::messages::Heading;
 use super::installed::program::{
     ArgumentChange, DEPENDENCIES, Fallback, OUTPUT, Phase, Program, when,
 };
-use crate::model::{Compiler, Diagnostic, Language, Severity, Stage};
+use crate::model::{Compiler, DebugInfo, Diagnostic, Language, Severity, Stage};
 use crate::plan::Job;
 use crate::settings::CompileOptions;
 
@@ -91,7 +91,8 @@ fn arguments(job: &Job, stage: Stage, phase: Phase) -> String {
         when(hlsl, "-fvk-use-dx-layout"),
         // It passes over DXC's name for this attribute, and would make a uniform buffer.
         when(hlsl, "-Dshader_record_ext=shader_record"),
-        when(options.debug_info, "-g1"),
+        when(options.debug_info == DebugInfo::Lines, "-g1"),
+        when(options.debug_info == DebugInfo::Full, "-g2"),
         when(phase == Phase::Preprocess, "-E"),
         when(phase == Phase::Compile, &format!("-o {OUTPUT} -depfile {DEPENDENCIES}")),
     ]

@@ -140,6 +140,11 @@ macro_rules! shared_setters {
             self.set("debug-info", Value::Bool(on))
         }
 
+        /// Sets `debug-info = "full"`: a debugger can then step through the source with its variables.
+        pub fn full_debug_info(&mut self) -> &mut Self {
+            self.set("debug-info", "full".into())
+        }
+
         /// Gives free bindings and locations to whatever has none.
         pub fn auto_bind(&mut self, on: bool) -> &mut Self {
             self.set("auto-bind", Value::Bool(on))

@@ -56,6 +56,11 @@ pub fn assign(
             side.open.push((order, global.id, runs.map(|(_, count)| count).sum()));
         }
     }
+    // What has no known declaration goes by its id, and glslang's debug information changes ids.
+    let is_by_id = |side: &Side| side.open.iter().filter(|it| it.0 == usize::MAX).count() > 1;
+    if module.debug_set.is_imported() && (is_by_id(&inputs) || is_by_id(&outputs)) {
+        return Err(Diagnostic::error("`auto-bind` would choose other locations"));
+    }
     automatic.inputs = inputs.assign(patch);
     automatic.outputs = outputs.assign(patch);
     if target == Target::OpenGl4_5 {

@@ -39,7 +39,7 @@ impl Usage {
         let (mut usage, mut flow) = (Self::default(), Flow::default());
         let (mut function, mut mentions) = (None, Vec::new());
         let mut called = Vec::new();
-        for instruction in module.code.clone() {
+        for instruction in module.code.clone().filter(|it| !module.debug_set.has(it)) {
             match instruction.op {
                 Op::Function => function = Some(instruction.operand(1)?),
                 Op::FunctionEnd => {

@@ -12,10 +12,10 @@ use shader_worker::{Header, Input, Reply, Request, Status};
 
 use super::contract::{Backend, Invocation, RawModule, SymbolTable, no_entry_point};
 use crate::compile::debug_source;
-use crate::model::{Choice, Diagnostic, Language, Stage};
+use crate::model::{Choice, DebugInfo, Diagnostic, Language, Stage};
 use crate::plan::Job;
 use crate::settings::CompileOptions;
-use crate::source::lexer::Directive;
+use crate::source::lexer::{self, Directive};
 use crate::source::{
     Content, Expansion, Includes, Inputs, Source, arb_include_extensions, line_name,
 };
@@ -142,11 +142,15 @@ fn compile_corrected(
 fn compile_input(
     pool: &Pool,
     job: &Job,
-    input: Input,
+    mut input: Input,
     preprocessed: Option<String>,
     includes: &Includes,
 ) -> Result<RawModule, Vec<Diagnostic>> {
-    let table = symbol_table(job, &includes.sources[0].content);
+    let shader = &includes.sources[0].content;
+    if input.full_debug_info && !shader.includes().is_empty() {
+        input.text = with_shader_named(&input, shader);
+    }
+    let table = symbol_table(job, shader);
     let reply =
         pool.call(&Request::Compile(input), table.as_ref(), job, &mut |_, _| Header::default())?;
 
@@ -159,12 +163,31 @@ fn compile_input(
         return Err(warnings);
     }
     let mut words = spirv::words_from_bytes(&reply.output)?;
-    if job.options.debug_info {
+    if job.options.debug_info != DebugInfo::None {
         let sources =
             includes.sources.iter().map(|source| (line_name(source), &*source.content.text));
-        debug_source::embed(&mut words, &sources.collect::<Vec<_>>())?;
+        debug_source::embed(&mut words, &sources.collect::<Vec<_>>(), &job.options)?;
     }
     Ok(RawModule { words, preprocessed, warnings })
+}
+
+/// The text, with the shader's name on all its own lines. glslang gives a line that has no name to
+/// whichever file it was in last.
+fn with_shader_named(input: &Input, shader: &Content) -> String {
+    let name = format!("\"{}\"", input.debug_name);
+    let lines = lexer::directives(&input.text).filter(|it| it.name == "line");
+    let unnamed = lines.filter(|it| it.arguments.len() == 2 && it.argument(1) == "0");
+    let edits = unnamed.map(|it| (it.arguments[1].span.clone(), name.clone()));
+    let mut text = lexer::rewrite(&input.text, edits.collect());
+    if input.hlsl {
+        return format!("#line 1 {name}\n{text}");
+    }
+    // Nothing may come before `#version`. What is left of its line keeps that line's number.
+    if let Some(end) = shader.directives_named("version").next().map(|it| it.span.end) {
+        let line = text[..end].matches('\n').count() + usize::from(!line_numbers_itself(shader));
+        text.insert_str(end, &format!("\n#line {line} {name}\n"));
+    }
+    text
 }
 
 /// What the parser is to be given, and the preprocessor's text if that had to run.
@@ -196,7 +219,11 @@ fn prepare(
         allow_unbound: hlsl || options.auto_bind,
         relaxed: options.relaxed,
         hlsl_16bit_types: options.hlsl_16bit_types,
-        debug_name: if options.debug_info { line_name(&shader) } else { String::new() },
+        debug_name: match options.debug_info {
+            DebugInfo::None => String::new(),
+            DebugInfo::Lines | DebugInfo::Full => line_name(&shader),
+        },
+        full_debug_info: options.debug_info == DebugInfo::Full,
     };
 
     let mut expansion = Expansion::new(includes);

@@ -4,7 +4,7 @@
 use super::staging::Staged;
 use crate::compile::backend::contract::no_entry_point;
 use crate::compile::debug_source;
-use crate::model::{Choice, Compiler, Diagnostic, Language};
+use crate::model::{Choice, Compiler, DebugInfo, Diagnostic, Language};
 use crate::plan::Job;
 use crate::spirv::{self, HEADER_WORDS, Op};
 
@@ -61,13 +61,13 @@ pub(super) fn finish(words: &[u32], job: &Job, staged: &Staged) -> Result<Vec<u3
     if (options.compiler, options.language) == (Compiler::Slangc, Language::Hlsl) {
         spirv::pass_over_nan(&mut out)?;
     }
-    if options.debug_info {
+    if options.debug_info != DebugInfo::None {
         let sources: Vec<_> = staged
             .files
             .iter()
             .map(|(source, _)| (source.name.clone(), &*source.content.text))
             .collect();
-        debug_source::embed(&mut out, &sources)?;
+        debug_source::embed(&mut out, &sources, options)?;
     }
     Ok(out)
 }

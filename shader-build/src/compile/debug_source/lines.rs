@@ -1,20 +1,14 @@
-//! Puts the text of each source into a module, where debuggers such as RenderDoc look for it.
-//!
-//! A compiler would store the spliced or rewritten text that it was given.
+//! Sources as `OpSource`, which goes with `OpLine`.
 
 use std::collections::BTreeSet;
 
 use spirv_enums::SourceLanguage;
 
+use super::encoding::{BOUND, parts};
 use crate::model::Diagnostic;
 use crate::spirv::{self, HEADER_WORDS, Op, encode, string_words};
 
-/// An instruction holds at most 65,535 words.
-const BYTES_PER_INSTRUCTION: usize = 4 * 65_000;
-/// The index in the header of the first id that is free.
-const BOUND: usize = 3;
-
-/// Replaces the compiler's `OpSource`s with one for each of `sources`, which pairs names with texts.
+/// Replaces the compiler's `OpSource`s with one for each of `sources`.
 pub(super) fn embed(words: &mut Vec<u32>, sources: &[(String, &str)]) -> Result<(), Diagnostic> {
     let mut language = [SourceLanguage::Unknown as u32, 0];
     let (mut strings, mut in_lines) = (Vec::new(), BTreeSet::new());
@@ -62,11 +56,10 @@ pub(super) fn embed(words: &mut Vec<u32>, sources: &[(String, &str)]) -> Result<
     Ok(())
 }
 
-fn append_source(out: &mut Vec<u32>, operands: &[u32], mut text: &str) {
+fn append_source(out: &mut Vec<u32>, operands: &[u32], text: &str) {
     let (mut op, mut operands) = (Op::Source, operands);
-    while !text.is_empty() {
-        let (part, rest) = text.split_at(text.floor_char_boundary(BYTES_PER_INSTRUCTION));
+    for part in parts(text) {
         out.extend(encode(op, &[operands, &string_words(part)].concat()));
-        (op, operands, text) = (Op::SourceContinued, &[], rest);
+        (op, operands) = (Op::SourceContinued, &[]);
     }
 }
