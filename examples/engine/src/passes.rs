@@ -17,6 +17,23 @@ pub struct Pass {
     pub layout: PipelineLayout,
 }
 
+impl Pass {
+    /// Gives it the label of `of` in captures and validation messages.
+    ///
+    /// # Safety
+    /// It is `gpu`'s.
+    unsafe fn named(self, gpu: &Gpu, of: Pipeline) -> Result<Self> {
+        if let Some(names) = gpu.debug_names() {
+            // SAFETY: the caller vouches for the handles.
+            unsafe {
+                names.pipeline(self.pipeline, of)?;
+                names.layout(&self.layout, of.label())?;
+            }
+        }
+        Ok(self)
+    }
+}
+
 pub struct Passes {
     /// One for each view.
     pub cull: Vec<Pass>,
@@ -34,7 +51,8 @@ impl Passes {
             let layout = PipelineLayout::new(device, lit::LAYOUT)?;
             let values = lit::Specialization { exposure: 1.1 };
             let modules = ShaderModules::new(device, lit::STAGES)?.specialize_all(&values)?;
-            let lit = Pass { pipeline: gpu.graphics_pipeline(&modules, &layout, &input)?, layout };
+            let pipeline = gpu.graphics_pipeline(&modules, &layout, &input)?;
+            let lit = Pass { pipeline, layout }.named(gpu, lit::PIPELINE)?;
 
             // The other passes have the same sets, so they can take these set layouts as they are.
             let prepare = |of: Pipeline| -> Result<_> {
@@ -43,10 +61,12 @@ impl Passes {
                 Ok((ShaderModules::new(device, of.stages())?, layout))
             };
             let (modules, layout) = prepare(shadow::PIPELINE)?;
-            let shadow = Pass { pipeline: gpu.depth_pipeline(&modules, &layout, &input)?, layout };
+            let pipeline = gpu.depth_pipeline(&modules, &layout, &input)?;
+            let shadow = Pass { pipeline, layout }.named(gpu, shadow::PIPELINE)?;
             let cull = cull::Variant::ALL.iter().map(|view| {
                 let (modules, layout) = prepare(view.pipeline())?;
-                Ok(Pass { pipeline: gpu.compute_pipeline(&modules, &layout)?, layout })
+                let pipeline = gpu.compute_pipeline(&modules, &layout)?;
+                Pass { pipeline, layout }.named(gpu, view.pipeline())
             });
             Ok(Self { cull: cull.collect::<Result<_>>()?, shadow, lit })
         }

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex};
 
 use ash::{ext::debug_utils, khr, vk};
-use shader_runtime::ash_038::DeviceFeatures;
+use shader_runtime::ash_038::{DebugNames, DeviceFeatures};
 use shader_runtime::{Requirement, Shader};
 
 use crate::Result;
@@ -87,6 +87,17 @@ impl Gpu {
     /// The instance, which is for Vulkan 1.3.
     pub fn instance(&self) -> &ash::Instance {
         &self.instance.handle
+    }
+
+    /// What names objects, if the instance has `VK_EXT_debug_utils`.
+    pub fn debug_names(&self) -> Option<DebugNames> {
+        let names = || DebugNames::new(debug_utils::Device::new(self.instance(), &self.device));
+        self.instance.has_debug_utils.then(names)
+    }
+
+    /// What the validation layers have said so far, which [`Self::finish`] then does not fail on.
+    pub fn take_messages(&self) -> Vec<String> {
+        std::mem::take(&mut self.instance.messages.lock().unwrap())
     }
 
     /// Runs `cleanup` when the device is about to go, before those that were deferred earlier.
@@ -195,6 +206,7 @@ fn has(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
 
 struct Instance {
     handle: ash::Instance,
+    has_debug_utils: bool,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
     messages: Arc<Messages>,
     entry: ash::Entry,
@@ -214,21 +226,24 @@ impl Instance {
             vk::ValidationFeaturesEXT::default().disabled_validation_features(&cache);
         if validate {
             layers.push(c"VK_LAYER_KHRONOS_validation".as_ptr());
-            extensions
-                .extend([debug_utils::NAME.as_ptr(), ash::ext::validation_features::NAME.as_ptr()]);
+            extensions.push(ash::ext::validation_features::NAME.as_ptr());
             info = info.push_next(&mut uncached);
         }
         // SAFETY: the names outlive the calls, and `messages` outlives the messenger.
         unsafe {
+            let available = entry.enumerate_instance_extension_properties(None)?;
+            let has_debug_utils = validate || has(&available, debug_utils::NAME);
+            extensions.extend(has_debug_utils.then_some(debug_utils::NAME.as_ptr()));
             // Without this, the loader hides MoltenVK.
             let portability = khr::portability_enumeration::NAME;
-            if has(&entry.enumerate_instance_extension_properties(None)?, portability) {
+            if has(&available, portability) {
                 extensions.push(portability.as_ptr());
                 info.flags = vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
             }
             let info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
             let handle = entry.create_instance(&info, None)?;
-            let mut instance = Self { handle, messenger: None, messages: Arc::default(), entry };
+            let mut instance =
+                Self { handle, has_debug_utils, messenger: None, messages: Arc::default(), entry };
             if validate {
                 use vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
                 use vk::DebugUtilsMessageTypeFlagsEXT as Type;

@@ -23,7 +23,7 @@ pub struct PipelineLayout {
     handle: vk::PipelineLayout,
     set_layouts: Vec<vk::DescriptorSetLayout>,
     /// Those of `set_layouts` that are ours to destroy.
-    owned: Vec<vk::DescriptorSetLayout>,
+    pub(super) owned: Vec<vk::DescriptorSetLayout>,
     /// One for each of `set_layouts`.
     identities: Vec<u64>,
     layout: OwnedLayout,

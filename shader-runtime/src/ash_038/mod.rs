@@ -7,11 +7,13 @@
 //! | create layouts, pools and sets; bind and push | [`PipelineLayout`], or [`SetLayoutInfo`], [`pool_sizes`] and [`DescriptorWrites`] |
 //! | fill a generated set struct | [`Buffer`], [`CombinedImageSampler`] and the rest of [`Ash`] |
 //! | describe vertices | [`VertexInput`] |
+//! | name objects for debuggers and validation messages | [`DebugNames`] |
 //!
 //! Where there is a choice, the first creates Vulkan objects, without allocation callbacks, and
 //! the others only describe them. Every `vk` structure returned borrows what it points to.
 
 mod allocated_set;
+mod debug_names;
 mod device;
 mod error;
 mod layout;
@@ -27,6 +29,7 @@ mod writes;
 use ash::vk;
 
 pub use allocated_set::AllocatedSet;
+pub use debug_names::DebugNames;
 pub use device::DeviceFeatures;
 pub use error::Error;
 pub use layout::PipelineLayout;

@@ -163,6 +163,10 @@ impl<'d> ShaderModules<'d> {
         });
         infos.collect()
     }
+
+    pub(super) fn handles(&self) -> impl Iterator<Item = (Shader, vk::ShaderModule)> {
+        self.modules.iter().map(|module| (module.shader, module.handle))
+    }
 }
 
 impl Drop for ShaderModules<'_> {
