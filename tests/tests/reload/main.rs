@@ -2,6 +2,7 @@
 
 mod cargo;
 mod command;
+mod debug_info;
 mod discovery;
 mod editors;
 #[cfg(target_os = "linux")]

@@ -56,6 +56,19 @@ fn run(project: &Project, arguments: &[&str]) -> Run {
 }
 
 #[test]
+fn full_debug_information_is_asked_for_with_its_own_option() {
+    let project = project("debug-info = 'full'", &[("a.hlsl", SOURCE)]);
+    build(&project).success();
+    install(&project, "bin", "1.8");
+    configure(&project, "compiler = 'dxc'\ndebug-info = 'full'\nvalidate = true");
+    let edited = format!("{SOURCE}// not in the prepared module\n");
+    project.write("shaders/a.hlsl", &edited);
+    run(&project, BUILD).success().never_says("warning");
+    assert!(project.read("bin/arguments").contains("|fill|-fspv-debug=vulkan-with-source|-Fo|"));
+    assert!(holds(&spirv(&project, "a.hlsl.fill"), edited));
+}
+
+#[test]
 fn the_command_line_is_the_documented_one() {
     let project = project_with_dxc(
         "target = 'vulkan1.4'\nhlsl-16bit-types = true\ndebug-info = true\nregister-shifts = { t = 16 }\n\
