@@ -6,7 +6,8 @@ use std::mem::discriminant;
 use super::value::Checked;
 use super::{Entry, Value};
 use crate::model::{
-    BindingHint, Choice, Diagnostic, PRESET_AXIS, RegisterShifts, Stage, Variant, VariantValue,
+    BindingHint, Choice, DebugInfo, Diagnostic, PRESET_AXIS, RegisterShifts, Stage, Variant,
+    VariantValue,
 };
 use crate::support::text::is_identifier;
 
@@ -25,6 +26,15 @@ pub fn role(entry: &Entry) -> Checked<Role> {
 pub fn choices<T: Choice>(entry: &Entry) -> Checked<Vec<T>> {
     let listed: Vec<T> = entry.list(Entry::choice)?;
     Ok(T::WORDS.iter().map(|(choice, _)| *choice).filter(|it| listed.contains(it)).collect())
+}
+
+pub fn debug_info(entry: &Entry) -> Checked<DebugInfo> {
+    match &entry.value {
+        Value::Bool(false) => Ok(DebugInfo::None),
+        Value::Bool(true) => Ok(DebugInfo::Lines),
+        Value::Text(word) if word.eq_ignore_ascii_case("full") => Ok(DebugInfo::Full),
+        _ => Err(entry.must_be("true, false or \"full\"")),
+    }
 }
 
 pub fn define(entry: &Entry) -> Checked<String> {
