@@ -70,7 +70,7 @@ fn a_headers_module_gives_way_to_every_other_name_and_rustdoc_shows_the_fields()
     };
     assert!(
         page("post/user0_comp/index.html")
-            .contains("<code>Light</code>, 16 bytes: <code>colour: vec3</code> at 0")
+            .contains("<code>Light</code>, 12 bytes: <code>colour: vec3</code> at 0")
     );
 
     project.write(

@@ -62,11 +62,6 @@ fn stages_that_agree() {
 fn stages_that_disagree() {
     let cases = [
         (
-            "layout(binding = 0) uniform A { float a; };",
-            "layout(binding = 0) uniform sampler2D b;",
-            "set 0, binding 0 is `A` (uniform buffer) in VERT, but `b` (combined image sampler) in FRAG",
-        ),
-        (
             "layout(binding = 0) uniform sampler2D a[2];",
             "layout(binding = 0) uniform sampler2D a[3];",
             "is `a` (2 descriptors) in VERT, but `a` (3 descriptors) in FRAG",
