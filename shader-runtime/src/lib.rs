@@ -32,6 +32,8 @@ pub mod arrays;
 #[cfg(feature = "ash-038")]
 pub mod ash_038;
 mod binding;
+#[cfg(feature = "alloc")]
+mod enabled;
 mod format;
 mod forms;
 mod formula;
@@ -69,6 +71,8 @@ pub mod wgpu_31;
 pub use bytemuck;
 
 pub use binding::{Binding, DescriptorKind, Dimension, Image};
+#[cfg(feature = "alloc")]
+pub use enabled::EnabledFeatures;
 pub use format::{Format, Scalar};
 pub use layout::{Layout, PushConstantRange, PushConstants, SetLayout};
 #[cfg(feature = "alloc")]
@@ -124,6 +128,8 @@ pub mod __private {
 
     pub use crate::arrays::*;
     pub use crate::binding::{BindingBuilder, binding};
+    #[cfg(feature = "alloc")]
+    pub use crate::enabled::Edit;
     pub use crate::forms::{Plain, Shape, convert, from_plain, to_plain};
     pub use crate::formula::{Formula, Operator, Step};
     #[cfg(feature = "serde")]

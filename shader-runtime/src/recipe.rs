@@ -5,12 +5,14 @@
 pub struct Recipe {
     /// The folder of the package that holds the shader.
     pub root: &'static str,
+    /// The name of that package, by which a server on another machine knows it.
+    pub package: Option<&'static str>,
     /// Its settings and interface, as `shader-build` wrote them.
     pub text: &'static str,
 }
 
 /// Declares a recipe as `NAME = "text"`, or gives an `Option` of one from its path or its text.
-#[cfg(all(feature = "recipe", not(target_family = "wasm")))]
+#[cfg(any(feature = "remote", all(feature = "recipe", not(target_family = "wasm"))))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __recipe {
@@ -24,12 +26,13 @@ macro_rules! __recipe {
     ($text:tt) => {
         ::core::option::Option::Some(&$crate::__private::Recipe {
             root: ::core::env!("CARGO_MANIFEST_DIR"),
+            package: ::core::option_env!("CARGO_PKG_NAME"),
             text: $text,
         })
     };
 }
 
-#[cfg(any(not(feature = "recipe"), target_family = "wasm"))]
+#[cfg(not(any(feature = "remote", all(feature = "recipe", not(target_family = "wasm")))))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __recipe {

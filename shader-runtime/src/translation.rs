@@ -146,7 +146,7 @@ pub struct Translated<'a> {
     pub source: &'a str,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(hidden)]
 pub enum Emit {
     Wgsl,
@@ -179,7 +179,7 @@ pub enum Supplied {
     BufferSizes,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(hidden)]
 pub enum SlotKind {
     Buffer,

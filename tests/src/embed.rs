@@ -33,11 +33,15 @@ pub fn embed(root: &Path, file: Option<&str>) -> Vec<Shader> {
         .collect();
     infos.sort();
 
+    let manifest = std::fs::read_to_string(root.join("Cargo.toml")).unwrap();
+    let package =
+        manifest.split_once("name = ").map(|it| leak(it.1.split(['"', '\'']).nth(1).unwrap()));
     let mut shaders = Vec::new();
     for of_file in infos.chunk_by(|a, b| a.0 == b.0) {
         let name = leak(of_file[0].0);
         let text = leak(between(&rust, &format!("{} = \"", of_file[0].2), "\""));
-        let recipe = &*Box::leak(Box::new(Recipe { root: leak(root.to_str().unwrap()), text }));
+        let recipe =
+            &*Box::leak(Box::new(Recipe { root: leak(root.to_str().unwrap()), package, text }));
         let modules = built.modules.iter().filter(|it| it.file.starts_with(&format!("{name}.")));
         for (&(_, job, _), module) in of_file.iter().zip(modules) {
             let stage = if name.contains(".vert") { Stage::Vertex } else { Stage::Fragment };

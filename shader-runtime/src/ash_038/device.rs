@@ -28,7 +28,11 @@ use crate::{DeviceExtension, Requirement};
 /// ```
 #[derive(Debug, Default)]
 pub struct DeviceFeatures {
-    structures: Vec<Structure>,
+    pub(super) structures: Vec<Structure>,
+    /// Of Vulkan, as the instance and the device both have it.
+    pub(super) version: (u32, u32),
+    /// The device's, which only hot reload needs.
+    pub(super) properties: Vec<Structure>,
     extensions: Vec<&'static CStr>,
     /// Where the program may yet turn on a feature, and the one that shaders then need beside it.
     followers: Vec<(Slot, Slot)>,
@@ -69,7 +73,8 @@ impl DeviceFeatures {
             return Err(Error::Unsupported(vec![Requirement::Version(1, 1)]));
         }
         let support = Support { instance, device, version, extensions };
-        let mut features = Self::default();
+        let properties = if cfg!(feature = "recipe") { support.properties() } else { Vec::new() };
+        let mut features = Self { version, properties, ..Self::default() };
         let mut lacking = unique(requirements);
         // Conditions are judged once all else is turned on.
         lacking.sort_by_key(|requirement| matches!(requirement, Requirement::Conditional { .. }));

@@ -15,6 +15,7 @@
 mod allocated_set;
 mod debug_names;
 mod device;
+mod enabled;
 mod error;
 mod layout;
 mod resources;

@@ -42,6 +42,12 @@ pub(super) fn property(name: &str) -> Option<(Slot, Option<&'static DeviceExtens
     PROPERTIES.iter().find_map(|row| Some((row.slot(|member| member == name)?, row.0)))
 }
 
+/// The start of each structure of properties, and the extension that brings it.
+pub(super) fn property_structures() -> impl Iterator<Item = (Slot, Option<&'static DeviceExtension>)>
+{
+    PROPERTIES.iter().filter_map(|row| Some((row.slot(|_| true)?, row.0)))
+}
+
 /// Where the mask of the stages is that `extension` supports.
 pub(super) fn supported_stages(extension: &DeviceExtension) -> Option<Slot> {
     let row = PROPERTIES.iter().find(|row| row.0 == Some(extension))?;

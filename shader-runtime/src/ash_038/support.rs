@@ -10,7 +10,7 @@ use super::slots::{self, Slot};
 use crate::{DeviceExtension, DeviceFeature, Stage};
 
 /// The memory of one structure in a `pNext` chain.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Structure {
     pub s_type: vk::StructureType,
     memory: Vec<MaybeUninit<u64>>,
@@ -80,16 +80,15 @@ impl Support<'_> {
         (*structure.member(slot) != vk::FALSE).then_some(slot)
     }
 
-    /// Whether the text of a [`Requirement::Property`](crate::Requirement::Property) holds.
     pub fn holds(&self, text: &str) -> bool {
-        use vk::ShaderFloatControlsIndependence as Independence;
-        let (name, expected) = match text.split_once(" == ") {
-            None => (text, vk::TRUE),
-            Some((name, "ALL")) => (name, Independence::ALL.as_raw() as u32),
-            Some((name, "32_BIT_ONLY")) => (name, Independence::TYPE_32_ONLY.as_raw() as u32),
-            Some(_) => return false,
-        };
-        self.property(name) == Some(expected)
+        holds(text, |name| self.property(name))
+    }
+
+    /// Each structure of properties that the device has and that a requirement can ask about.
+    pub fn properties(&self) -> Vec<Structure> {
+        let known = slots::property_structures()
+            .filter(|(_, extension)| extension.is_none_or(|it| self.has_extension(it)));
+        known.map(|(slot, _)| self.structure_of(slot)).collect()
     }
 
     /// Whether the property `name` has all of `bits`.
@@ -111,6 +110,10 @@ impl Support<'_> {
 
     /// A property in a structure that the device knows.
     fn read(&self, slot: Slot) -> u32 {
+        *self.structure_of(slot).member(slot)
+    }
+
+    fn structure_of(&self, slot: Slot) -> Structure {
         let mut structure = Structure::zeroed(slot.s_type, slot.size);
         let mut head = vk::PhysicalDeviceProperties2 {
             p_next: structure.start().cast(),
@@ -118,6 +121,24 @@ impl Support<'_> {
         };
         // SAFETY: the chain is one structure, with the size that goes with its tag.
         unsafe { self.instance.get_physical_device_properties2(self.device, &mut head) };
-        *structure.member(slot)
+        structure
     }
+}
+
+/// The value in `slot`, if its structure is among `structures`.
+pub(super) fn member_of(structures: &[Structure], slot: Slot) -> Option<u32> {
+    let structure = structures.iter().find(|it| it.s_type == slot.s_type)?;
+    Some(*structure.clone().member(slot))
+}
+
+/// Whether the text of a [`Requirement::Property`](crate::Requirement::Property) holds.
+pub(super) fn holds(text: &str, property: impl Fn(&str) -> Option<u32>) -> bool {
+    use vk::ShaderFloatControlsIndependence as Independence;
+    let (name, expected) = match text.split_once(" == ") {
+        None => (text, vk::TRUE),
+        Some((name, "ALL")) => (name, Independence::ALL.as_raw() as u32),
+        Some((name, "32_BIT_ONLY")) => (name, Independence::TYPE_32_ONLY.as_raw() as u32),
+        Some(_) => return false,
+    };
+    property(name) == Some(expected)
 }

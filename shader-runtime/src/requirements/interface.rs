@@ -4,13 +4,18 @@ use alloc::vec::Vec;
 
 use super::module::Module;
 use super::{Requirement, of_capability, op, table};
-use crate::{BlockLayout, DescriptorKind, Shader, Stage, Stages};
+use crate::{Binding, BlockLayout, DescriptorKind, Shader, Stage, Stages};
 
 // Decorations.
 const BINDING: u32 = 33;
 const DESCRIPTOR_SET: u32 = 34;
 
-pub(super) fn scan(shader: &Shader, module: &Module, all: &mut Vec<Requirement>) {
+pub(super) fn scan(
+    shader: &Shader,
+    bindings: &[Binding],
+    module: &Module,
+    all: &mut Vec<Requirement>,
+) {
     let declares = |extension| module.extensions.contains(&extension);
     all.extend(match (shader.stage(), declares("SPV_NV_mesh_shader")) {
         (Stage::Task, false) => Some(table::TASK),
@@ -29,7 +34,7 @@ pub(super) fn scan(shader: &Shader, module: &Module, all: &mut Vec<Requirement>)
         | Stages::TESSELLATION_CONTROL
         | Stages::TESSELLATION_EVALUATION
         | Stages::GEOMETRY;
-    for binding in shader.bindings().iter().flat_map(|own| [own].into_iter().chain(own.aliases())) {
+    for binding in bindings.iter().flat_map(|own| [own].into_iter().chain(own.aliases())) {
         if binding.is_writable() && shader.stage() == Stage::Fragment {
             all.push(table::FRAGMENT_STORES);
         }
@@ -43,21 +48,22 @@ pub(super) fn scan(shader: &Shader, module: &Module, all: &mut Vec<Requirement>)
             all.push(table::MUTABLE_DESCRIPTORS);
         }
     }
-    dynamic_indexing(shader, module, all);
+    dynamic_indexing(bindings, module, all);
     if shader.outputs().iter().any(|output| output.blend_index() > 0) {
         all.push(table::DUAL_SOURCE_BLEND);
     }
 }
 
 /// Compilers leave out the capabilities for indexing descriptors with a variable.
-fn dynamic_indexing(shader: &Shader, module: &Module, all: &mut Vec<Requirement>) {
+fn dynamic_indexing(bindings: &[Binding], module: &Module, all: &mut Vec<Requirement>) {
     for instruction in module.instructions() {
         if let (op::ACCESS_CHAIN | op::IN_BOUNDS_ACCESS_CHAIN, &[_, _, base, index, ..]) =
             instruction
             && !module.is_constant(index)
             && let Some(&[binding]) = module.decoration(base, BINDING)
             && let set = module.decoration(base, DESCRIPTOR_SET).and_then(<[u32]>::first)
-            && let Some(binding) = shader.layout().set(set.copied().unwrap_or(0)).binding(binding)
+            && let place = (set.copied().unwrap_or(0), binding)
+            && let Some(binding) = bindings.iter().find(|it| (it.set(), it.binding()) == place)
             && binding.is_array()
             && let Some(capability) = indexing_capability(binding.kind())
         {

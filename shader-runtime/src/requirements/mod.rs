@@ -17,7 +17,7 @@ use alloc::vec::Vec;
 use core::ffi::CStr;
 use core::fmt;
 
-use crate::{Shader, Stage};
+use crate::{Binding, Shader, Stage};
 use module::Module;
 
 /// One thing that a Vulkan device must have, or have turned on, to run a shader.
@@ -139,45 +139,74 @@ impl Shader {
     ///
     /// A runtime-sized array of descriptors is taken to be partially bound.
     pub fn requirements(&self) -> Vec<Requirement> {
-        let mut all = Vec::new();
-        all.extend(match self.spirv_version() {
-            (1, 0) => None,
-            (1, 1..=3) => Some(Requirement::Version(1, 1)),
-            (1, 4) => Some(table::SPIRV_1_4),
-            (1, 5) => Some(Requirement::Version(1, 2)),
-            _ => Some(Requirement::Version(1, 3)),
-        });
-        let module = Module::new(self);
-        for capability in module.capabilities() {
-            match of_capability(capability, &module) {
-                Some(needs) => all.extend(needs),
-                None => all.push(Requirement::UnknownCapability(capability)),
-            }
+        of_code(self, self.spirv(), &[], |name| name)
+    }
+}
+
+/// What `words` need in place of the shader's code, with the bindings `borrowed` beside its own.
+pub(crate) fn of_code<'a>(
+    shader: &Shader,
+    words: &'a [u32],
+    borrowed: &[Binding],
+    name_unknown: fn(&'a str) -> &'static str,
+) -> Vec<Requirement> {
+    let mut all = Vec::new();
+    all.extend(match shader.spirv_version() {
+        (1, 0) => None,
+        (1, 1..=3) => Some(Requirement::Version(1, 1)),
+        (1, 4) => Some(table::SPIRV_1_4),
+        (1, 5) => Some(Requirement::Version(1, 2)),
+        _ => Some(Requirement::Version(1, 3)),
+    });
+    let module = Module::new(shader, words);
+    add_declared(&module, name_unknown, &mut all);
+    interface::scan(shader, &[shader.bindings(), borrowed].concat(), &module, &mut all);
+    for scan in [
+        atomics::scan,
+        code::scan,
+        cooperative::scan,
+        floats::scan,
+        subgroups::scan,
+        variables::scan,
+    ] {
+        scan(&module, &mut all);
+    }
+    let all = unique(all);
+    // A capability's choice is settled once the code shows which of them it uses.
+    let is_settled = |need: &Requirement| match need {
+        Requirement::AnyOf(choices) => choices.iter().any(|choice| all.contains(choice)),
+        _ => false,
+    };
+    all.iter().copied().filter(|need| !is_settled(need)).collect()
+}
+
+/// What the capabilities and extensions of `words` alone need.
+pub(crate) fn declared_by<'a>(
+    shader: &Shader,
+    words: &'a [u32],
+    name_unknown: fn(&'a str) -> &'static str,
+) -> Vec<Requirement> {
+    let mut all = Vec::new();
+    add_declared(&Module::new(shader, words), name_unknown, &mut all);
+    unique(all)
+}
+
+fn add_declared<'a>(
+    module: &Module<'a>,
+    name_unknown: fn(&'a str) -> &'static str,
+    all: &mut Vec<Requirement>,
+) {
+    for capability in module.capabilities() {
+        match of_capability(capability, module) {
+            Some(needs) => all.extend(needs),
+            None => all.push(Requirement::UnknownCapability(capability)),
         }
-        for &name in &module.extensions {
-            match declarations::SPIRV_EXTENSIONS.iter().find(|row| row.0 == name) {
-                Some(row) => all.extend(row.1),
-                None => all.push(Requirement::UnknownExtension(name)),
-            }
+    }
+    for &name in &module.extensions {
+        match declarations::SPIRV_EXTENSIONS.iter().find(|row| row.0 == name) {
+            Some(row) => all.extend(row.1),
+            None => all.push(Requirement::UnknownExtension(name_unknown(name))),
         }
-        interface::scan(self, &module, &mut all);
-        for scan in [
-            atomics::scan,
-            code::scan,
-            cooperative::scan,
-            floats::scan,
-            subgroups::scan,
-            variables::scan,
-        ] {
-            scan(&module, &mut all);
-        }
-        let all = unique(all);
-        // A capability's choice is settled once the code shows which of them it uses.
-        let is_settled = |need: &Requirement| match need {
-            Requirement::AnyOf(choices) => choices.iter().any(|choice| all.contains(choice)),
-            _ => false,
-        };
-        all.iter().copied().filter(|need| !is_settled(need)).collect()
     }
 }
 

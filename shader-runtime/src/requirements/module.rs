@@ -8,18 +8,18 @@ use crate::spirv::instructions;
 use crate::{Shader, Stage};
 
 /// An opcode and its operands.
-pub(super) type Instruction = (u32, &'static [u32]);
+pub(super) type Instruction<'a> = (u32, &'a [u32]);
 
-pub(super) struct Module {
-    words: &'static [u32],
+pub(super) struct Module<'a> {
+    words: &'a [u32],
     entry_point: &'static str,
     pub stage: Stage,
-    pub extensions: Vec<&'static str>,
+    pub extensions: Vec<&'a str>,
     /// With the operands that follow the id.
-    types: BTreeMap<u32, Instruction>,
-    values: BTreeMap<u32, Instruction>,
+    types: BTreeMap<u32, Instruction<'a>>,
+    values: BTreeMap<u32, Instruction<'a>>,
     /// The operands of each decoration, by its target and its number.
-    decorations: BTreeMap<(u32, u32), &'static [u32]>,
+    decorations: BTreeMap<(u32, u32), &'a [u32]>,
 }
 
 /// The numbers in a scalar or a vector.
@@ -30,11 +30,12 @@ pub(super) enum Number {
     Float(u32),
 }
 
-impl Module {
-    pub fn new(shader: &Shader) -> Self {
+impl<'a> Module<'a> {
+    /// `words` are the shader's, or an edit of them.
+    pub fn new(shader: &Shader, words: &'a [u32]) -> Self {
         let (mut types, mut values) = (BTreeMap::new(), BTreeMap::new());
         let (mut decorations, mut extensions) = (BTreeMap::new(), Vec::new());
-        for instruction in instructions(shader.spirv()) {
+        for instruction in instructions(words) {
             match instruction {
                 (op::EXTENSION, name) => extensions.push(extension_name(name, shader.extensions())),
                 (op::DECORATE, [id, decoration, rest @ ..]) => {
@@ -51,7 +52,7 @@ impl Module {
             }
         }
         Self {
-            words: shader.spirv(),
+            words,
             entry_point: shader.entry_point(),
             stage: shader.stage(),
             extensions,
@@ -61,11 +62,11 @@ impl Module {
         }
     }
 
-    pub fn instructions(&self) -> impl Iterator<Item = Instruction> + use<> {
+    pub fn instructions(&self) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
         instructions(self.words)
     }
 
-    pub fn capabilities(&self) -> impl Iterator<Item = u32> + use<> {
+    pub fn capabilities(&self) -> impl Iterator<Item = u32> + use<'a> {
         let all = self.instructions().filter(|instruction| instruction.0 == op::CAPABILITY);
         all.filter_map(|(_, operands)| operands.first().copied())
     }
@@ -96,17 +97,17 @@ impl Module {
             .any(|it| matches!(it, (op::EXECUTION_MODE, &[_, own, ..]) if own == mode))
     }
 
-    pub fn decoration(&self, id: u32, decoration: u32) -> Option<&'static [u32]> {
+    pub fn decoration(&self, id: u32, decoration: u32) -> Option<&'a [u32]> {
         self.decorations.get(&(id, decoration)).copied()
     }
 
     /// The type `id`, with the operands that follow its id.
-    pub fn get_type(&self, id: u32) -> Option<Instruction> {
+    pub fn get_type(&self, id: u32) -> Option<Instruction<'a>> {
         self.types.get(&id).copied()
     }
 
     /// The instruction that gives `value`.
-    pub fn source(&self, value: u32) -> Option<Instruction> {
+    pub fn source(&self, value: u32) -> Option<Instruction<'a>> {
         self.values.get(&value).copied()
     }
 
@@ -173,7 +174,7 @@ fn spelled(words: &[u32]) -> impl Iterator<Item = u8> {
 }
 
 /// The name that `words` spell. On a big-endian machine they are no text, so `known` comes first.
-fn extension_name(words: &'static [u32], known: &[&'static str]) -> &'static str {
+fn extension_name<'a>(words: &'a [u32], known: &[&'a str]) -> &'a str {
     known.iter().copied().find(|name| name.bytes().eq(spelled(words))).unwrap_or_else(|| {
         let bytes: &[u8] = bytemuck::cast_slice(words);
         core::str::from_utf8(&bytes[..spelled(words).count()]).unwrap_or("whose name is no text")

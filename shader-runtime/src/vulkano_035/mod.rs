@@ -12,6 +12,7 @@
 //! `builder.push_constants(layout, Push::OFFSET, push)`.
 
 mod buffers;
+mod enabled;
 mod layouts;
 mod sets;
 mod stages;

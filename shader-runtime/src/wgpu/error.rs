@@ -116,7 +116,7 @@ impl fmt::Display for Error {
             Self::NoWgslForOtherCode { shader } => write!(
                 f,
                 "on the web, {shader} runs as the WGSL of its build, and other SPIR-V cannot \
-                 replace it: build the program again"
+                 replace it: give its WGSL to `module_descriptor_with`"
             ),
             Self::NoImmediates => f.write_str(
                 "this device has no push constants: add \"webgpu\" or \"webgl2\" to `backends` under \

@@ -14,7 +14,7 @@ use super::{DEBUG_PRINTF, SNORM_10_10_10_2, spirv_source, wgpu};
 pub use error::Error;
 pub use groups::Wgpu;
 pub use layouts::{Layouts, immediate_size, layout_entries};
-pub use module::{Overrides, module_descriptor, module_descriptor_from};
+pub use module::{Overrides, module_descriptor, module_descriptor_from, module_descriptor_with};
 pub use pass::Pass;
 pub use requirements::{required_features, required_limits};
 pub use vertex::VertexBuffers;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Error, spirv_source, web, wgpu};
 use crate::spirv::instructions;
-use crate::{Shader, SpecValue, Specialize};
+use crate::{Shader, SpecValue, Specialize, Translation};
 
 const OP_SOURCE_EXTENSION: u32 = 4;
 const OP_FUNCTION: u32 = 54;
@@ -34,12 +34,26 @@ pub fn module_descriptor_from<'a>(
     shader: &Shader,
     words: &'a [u32],
 ) -> Result<wgpu::ShaderModuleDescriptor<'a>, Error> {
+    module_descriptor_with(shader, words, shader.wgsl().filter(|_| words == shader.spirv()))
+}
+
+/// As [`module_descriptor_from`], with the WGSL of that code too, which the web takes in its place.
+///
+/// # Errors
+/// As [`module_descriptor_from`].
+pub fn module_descriptor_with<'a>(
+    shader: &Shader,
+    words: &'a [u32],
+    wgsl: Option<Translation<'a>>,
+) -> Result<wgpu::ShaderModuleDescriptor<'a>, Error> {
     if !declarations(words).any(|(op, text)| op == OP_SOURCE_EXTENSION && spells(text, MARK)) {
         return Err(Error::NotBuiltForWgpu { shader: shader.name() });
     }
     let label = Some(shader.name());
+    #[cfg(not(target_family = "wasm"))]
+    let _ = wgsl;
     #[cfg(target_family = "wasm")]
-    if let Some(wgsl) = shader.wgsl().filter(|_| words == shader.spirv()) {
+    if let Some(wgsl) = wgsl {
         let text = web::entry_point::restore(wgsl.source(), shader.entry_point());
         return Ok(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(text) });
     }

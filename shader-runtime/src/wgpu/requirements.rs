@@ -1,5 +1,6 @@
 //! What shaders need from a device.
 
+use alloc::format;
 use core::borrow::Borrow;
 
 use wgpu::{BindingType, Features, Limits, StorageTextureAccess, TextureFormatFeatureFlags};
@@ -7,14 +8,28 @@ use wgpu::{BindingType, Features, Limits, StorageTextureAccess, TextureFormatFea
 use super::layouts::{binding_type, count, immediate_size};
 use super::module::{declarations, decorations, spells};
 use super::{DEBUG_PRINTF, web, wgpu};
-use crate::{Binding, DescriptorKind, Scalar, Shader, Stage};
+use crate::{Binding, DescriptorKind, EnabledFeatures, Scalar, Shader, Stage};
 
 /// The features that a device needs for all of `shaders`, such as the generated `ALL`.
 ///
 /// One cannot be told from the interface: an array of textures whose index differs between
 /// invocations also needs `SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING`.
 pub fn required_features(shaders: impl IntoIterator<Item: Borrow<Shader>>) -> Features {
-    shaders.into_iter().fold(Features::empty(), |all, shader| all | of_shader(shader.borrow()))
+    let own = |shader: &Shader| of_code(shader, shader.spirv());
+    shaders.into_iter().fold(Features::empty(), |all, shader| all | own(shader.borrow()))
+}
+
+impl From<&wgpu::Device> for EnabledFeatures {
+    fn from(device: &wgpu::Device) -> Self {
+        let features = device.features();
+        let mut enabled = Self::new(move |edit| {
+            let needed = of_code(edit.built, edit.words);
+            let lacking = needed - required_features([edit.built]) - features;
+            lacking.iter_names().map(|(name, _)| format!("wgpu's Features::{name}")).collect()
+        });
+        enabled.backend = Some(device.adapter_info().backend.to_str());
+        enabled
+    }
 }
 
 /// `limits`, raised to what the push constants, groups and binding arrays of `shaders` need.
@@ -44,14 +59,16 @@ pub fn required_limits(
     limits
 }
 
-fn of_shader(shader: &Shader) -> Features {
+/// `words` are the shader's, or an edit of them.
+fn of_code(shader: &Shader, words: &[u32]) -> Features {
+    const OP_CAPABILITY: u32 = 17;
     const OP_EXECUTION_MODE: u32 = 16;
     const EARLY_FRAGMENT_TESTS: u32 = 9;
     const DEPTH_GREATER: u32 = 14;
     const DEPTH_UNCHANGED: u32 = 16;
 
-    let words = shader.spirv();
-    let mut features = (shader.capabilities().iter())
+    let declared = declarations(words).filter(|it| it.0 == OP_CAPABILITY).flat_map(|it| it.1);
+    let mut features = (shader.capabilities().iter().chain(declared))
         .map(|&capability| of_capability(capability, shader.stage()))
         .chain(decorations(words).map(of_decoration))
         .chain(shader.bindings().iter().map(|binding| of_binding(binding, shader)))
