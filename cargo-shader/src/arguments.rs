@@ -65,6 +65,8 @@ pub enum Command {
         /// Read the files this often, for mounts that deliver no file events
         #[arg(long, value_name = "MILLISECONDS", value_parser = clap::value_parser!(u64).range(1..))]
         poll: Option<u64>,
+        #[command(flatten)]
+        serving: Serving,
     },
     /// Store the compiled shaders in the package, so that it builds without a compiler
     Vendor {
@@ -115,6 +117,19 @@ pub enum Template {
     Wgpu,
     /// A library with vendored shaders
     Library,
+}
+
+#[derive(Args)]
+pub struct Serving {
+    /// Send reloads to programs that have the `remote` feature [default: 127.0.0.1:8741]
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "paths")]
+    pub serve: Option<Option<String>>,
+    /// What programs must show, which any address but loopback needs [env: SHADER_RELOAD_TOKEN]
+    #[arg(long, value_name = "SECRET", requires = "serve")]
+    pub token: Option<String>,
+    /// Also serve pages from ORIGIN, like http://192.168.1.5:8000. Those from loopback are served
+    #[arg(long, value_name = "ORIGIN", requires = "serve")]
+    pub allow_origin: Vec<String>,
 }
 
 /// Where a new project takes our crates from.

@@ -57,8 +57,8 @@ pub fn __main() -> ExitCode {
         }
         Command::Check { shaders, .. } => build::run(shaders, None, None, &console),
         Command::Reflect { file, flags, json } => reflect::run(file, flags, *json, &console),
-        Command::Watch { shaders, out, json, poll } => {
-            watch::run(shaders, out.as_deref(), *json, *poll, &console)
+        Command::Watch { shaders, out, json, poll, serving } => {
+            watch::run(shaders, out.as_deref(), *json, *poll, serving, &console)
         }
         Command::Vendor { packages, jobs, check, force } => {
             vendor::run(packages, *jobs, *check, *force, &console)

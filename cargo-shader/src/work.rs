@@ -17,6 +17,7 @@ use crate::{Failure, macro_calls, wrong_call};
 pub const MANIFEST: &str = "Cargo.toml";
 
 /// The shaders of one package, or of all the paths.
+#[derive(Clone)]
 pub struct Work {
     /// The package's name, or empty for paths.
     pub name: String,

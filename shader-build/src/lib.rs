@@ -98,7 +98,10 @@ pub mod internal {
     #[cfg(feature = "watch")]
     pub mod reload {
         pub use crate::live::compat::changes;
-        pub use crate::live::reload::{Embedded, Engine, Problem, Reloaded, Report, Waker};
+        pub use crate::live::reload::{
+            Accepted, Embedded, EmbeddedGroup, Engine, EngineOptions, GroupMail, HiddenUse, Host,
+            Mail, Problem, ProgramNeeds, Reloaded, Request, RequestedSource, Waker,
+        };
         pub use crate::model::{FilledSlot, SlotKind, Supplied, Translation};
     }
 
@@ -117,7 +120,7 @@ pub mod internal {
     }
 
     /// What `Session::reflect` returns.
-    #[cfg(feature = "command")]
+    #[cfg(any(feature = "command", feature = "watch"))]
     pub mod model {
         pub use crate::model::*;
     }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use shader_runtime::Shader;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, VariantId};
 
 /// Shaders that a message names before it counts the rest.
 const NAMES_SHOWN: usize = 4;
@@ -40,13 +40,15 @@ pub enum Event {
         /// What a build would report.
         diagnostics: Vec<Diagnostic>,
     },
-    /// An edit compiles, but changes what the program's Rust was compiled against.
+    /// An edit compiles, but does not fit the program's Rust, its layouts or its device.
     #[non_exhaustive]
     NeedsRebuild {
         /// The shaders that keep their last good SPIR-V.
         shaders: Vec<Shader>,
         /// One sentence for each change, like `Camera.exposure moved from offset 64 to 80`.
         changes: Vec<String>,
+        /// What would let such an edit reload, where anything would.
+        help: Vec<String>,
     },
     /// An edit that was withheld is gone, and the sources give the SPIR-V that is being served.
     ///
@@ -61,6 +63,42 @@ pub enum Event {
     Notice {
         /// A sentence for the programmer.
         message: String,
+    },
+    /// [`Reloader::reflection`](crate::Reloader::reflection) has something new. Only a
+    /// [reflecting](crate::Builder::reflecting) reloader says so, and first of all its shaders.
+    #[non_exhaustive]
+    Reflected {
+        /// The shaders that it is about.
+        shaders: Vec<Shader>,
+    },
+    /// The packages have shader files that a reflecting reloader was not given, or has not told of.
+    #[non_exhaustive]
+    FilesAdded {
+        /// Their paths below the shader folder, as [`Variant::file`](crate::Variant::file) takes them.
+        files: Vec<String>,
+    },
+    /// Shader files that a reflecting reloader knew of are gone.
+    #[non_exhaustive]
+    FilesRemoved {
+        /// Their paths below the shader folder.
+        files: Vec<String>,
+    },
+    /// [`Reloader::modules`](crate::Reloader::modules) has a variant's first or edited modules, or
+    /// its error is mended.
+    #[non_exhaustive]
+    VariantCompiled {
+        /// What [`Reloader::compile`](crate::Reloader::compile) gave.
+        variant: VariantId,
+        /// What a build would warn of.
+        warnings: Vec<Diagnostic>,
+    },
+    /// A variant does not compile. It keeps its last good modules, if it has any.
+    #[non_exhaustive]
+    VariantFailed {
+        /// What [`Reloader::compile`](crate::Reloader::compile) gave.
+        variant: VariantId,
+        /// What a build would report.
+        diagnostics: Vec<Diagnostic>,
     },
 }
 
@@ -101,12 +139,24 @@ impl fmt::Display for Event {
                 diagnostics.iter().try_for_each(|diagnostic| write!(f, "{diagnostic}\n\n"))?;
                 write!(f, "kept the last good version of {}", Names(shaders))
             }
-            Self::NeedsRebuild { shaders, changes } => {
+            Self::NeedsRebuild { shaders, changes, help } => {
                 write!(f, "the program needs a rebuild to reload {}:", Names(shaders))?;
-                changes.iter().try_for_each(|change| write!(f, "\n  {change}"))
+                changes.iter().try_for_each(|change| write!(f, "\n  {change}"))?;
+                help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
             }
             Self::Recovered { shaders } => write!(f, "recovered {}", Names(shaders)),
             Self::Notice { message } => write!(f, "hot reload: {message}"),
+            Self::Reflected { shaders } => write!(f, "reflected {}", Names(shaders)),
+            Self::FilesAdded { files } => write!(f, "found {}", files.join(", ")),
+            Self::FilesRemoved { files } => write!(f, "lost {}", files.join(", ")),
+            Self::VariantCompiled { variant, warnings } => {
+                warnings.iter().try_for_each(|warning| write!(f, "{warning}\n\n"))?;
+                write!(f, "compiled variant {}", variant.0)
+            }
+            Self::VariantFailed { variant, diagnostics } => {
+                diagnostics.iter().try_for_each(|diagnostic| write!(f, "{diagnostic}\n\n"))?;
+                write!(f, "could not compile variant {}", variant.0)
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// One error or warning. `Display` renders it as a build does.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Diagnostic {
     pub(crate) is_error: bool,
     pub(crate) message: String,
@@ -15,6 +16,18 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        let message = message.into();
+        let rendered = format!("error: {message}");
+        Self { is_error: true, message, file: None, line: None, column: None, rendered }
+    }
+
+    /// What is the same for all shaders that one fault in a header reaches.
+    #[cfg(any(feature = "remote", all(feature = "watch", not(target_family = "wasm"))))]
+    pub(crate) fn fault(&self) -> (Option<&Path>, Option<u32>, Option<u32>, &str) {
+        (self.file(), self.line, self.column, &self.message)
+    }
+
     /// Whether it would fail a build.
     pub fn is_error(&self) -> bool {
         self.is_error

@@ -3,6 +3,8 @@
 mod ledger;
 mod news;
 mod packages;
+#[cfg(feature = "serve")]
+mod serve;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -16,7 +18,7 @@ use shader_build::internal::watch::{Client, Hints, Stopper, Update, Warmer, Watc
 use shader_build::internal::{Built, Cache, Form, Inputs, JobReport, Plan, Session, remove_file};
 use shader_build::{Diagnostic, Severity};
 
-use crate::arguments::Shaders;
+use crate::arguments::{Serving, Shaders};
 use crate::console::Console;
 use crate::{Failure, build, work};
 
@@ -29,6 +31,8 @@ struct Watch<'a> {
     session: Session,
     warmer: Warmer,
     packages: WatchedPackages,
+    #[cfg(feature = "serve")]
+    server: Option<Arc<serve::Server>>,
     /// The latest builds, each with the folder that it is written to.
     builds: Vec<(Built, Option<PathBuf>)>,
     inputs: Inputs,
@@ -45,13 +49,19 @@ pub fn run(
     out: Option<&Path>,
     json: bool,
     poll: Option<u64>,
+    serving: &Serving,
     console: &Arc<Console>,
 ) -> Result<(), Failure> {
-    let packages = WatchedPackages::find(shaders)?;
+    if serving.serve.is_some() && !cfg!(feature = "serve") {
+        return Err(crate::wrong_call(
+            "`--serve` needs the `serve` feature: install the command again with it",
+        ));
+    }
+    let (packages, poll) = (WatchedPackages::find(shaders)?, poll.map(Duration::from_millis));
     let roots: BTreeSet<_> = packages.all().map(|package| package.root.clone()).collect();
     let cache = Cache::from_env().folder().map(PathBuf::from);
     let scope = WatchScope { roots: roots.into_iter().collect(), cache };
-    let watcher = Watcher::new(scope, poll.map(Duration::from_millis));
+    let watcher = Watcher::new(scope, poll);
     let mut watch = Watch {
         shaders,
         out,
@@ -60,6 +70,8 @@ pub fn run(
         stopper: watcher.stopper(),
         session: work::session(shaders.flags.jobs, console),
         warmer: Warmer::default(),
+        #[cfg(feature = "serve")]
+        server: serve::Server::start(serving, &packages.works, (shaders, poll), json, console)?,
         packages,
         builds: Vec::new(),
         inputs: Inputs::default(),
@@ -129,7 +141,11 @@ impl Watch<'_> {
 
 impl Client for Watch<'_> {
     fn update(&mut self, hints: &Hints) -> Update {
-        self.packages.update(self.shaders, hints);
+        let _has_searched = self.packages.update(self.shaders, hints);
+        #[cfg(feature = "serve")]
+        if let Some(server) = self.server.as_ref().filter(|_| _has_searched) {
+            server.set_works(&self.packages.works);
+        }
         if self.packages.errors.is_empty() {
             self.build();
         }
@@ -191,6 +207,10 @@ impl Client for Watch<'_> {
             news.print(self.console);
         } else if news.print_json().is_err() {
             self.stopper.stop();
+        }
+        #[cfg(feature = "serve")]
+        if let Some(server) = self.server.as_ref().filter(|_| ready.is_some()) {
+            server.announce();
         }
     }
 

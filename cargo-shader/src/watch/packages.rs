@@ -30,20 +30,21 @@ impl WatchedPackages {
         Ok(found)
     }
 
-    /// Searches again if `hints` give cause, since that runs Cargo.
-    pub fn update(&mut self, shaders: &Shaders, hints: &Hints) {
+    /// Searches again if `hints` give cause, since that runs Cargo. Says whether it did.
+    pub fn update(&mut self, shaders: &Shaders, hints: &Hints) -> bool {
         let Inputs { absent, shallow_folders, .. } = &self.inputs;
         let is_cause = |path: &PathBuf| {
             path.ends_with(MANIFEST) || absent.contains(path) || shallow_folders.contains(path)
         };
         if self.errors.is_empty() && !hints.iter().any(is_cause) {
-            return;
+            return false;
         }
         match work::search(shaders, &mut self.searched) {
             Ok(works) => (self.works, self.errors) = (works, Vec::new()),
             Err(Failure::Errors(errors) | Failure::WrongCall(errors)) => self.errors = errors,
         }
         self.inputs = self.search_inputs();
+        true
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Package> {

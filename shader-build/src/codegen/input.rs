@@ -60,6 +60,8 @@ pub(crate) struct JobView<'a> {
 pub(crate) type HeaderModules = BTreeMap<String, Vec<String>>;
 
 /// An entry of the `sets` setting, as its header declares it.
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "watch", derive(Deserialize))]
 pub(crate) struct SharedSet {
     pub name: String,
     pub number: u32,

@@ -39,8 +39,9 @@ pub use state::Origin;
 pub use vendoring::{Change, Vendoring};
 #[cfg(feature = "watch")]
 pub(crate) use {
+    link::LinkedGroup,
     messages::without_repeats,
-    recipe::Recipe,
+    recipe::{Recipe, RecipeSets},
     shared_sets::SetHeaders,
     state::{CompiledGroup, CompiledJob},
 };

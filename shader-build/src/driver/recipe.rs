@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::link::LinkedGroup;
 use super::state::{CompiledGroup, CompiledJob};
-use crate::model::{Constant, Reflection};
+use crate::codegen::SharedSet;
+use crate::model::{Constant, Reflection, WgpuBackend};
 use crate::plan::{Group, Unit};
 use crate::support::binary;
 
@@ -21,6 +22,34 @@ pub(crate) struct Recipe {
     pub interfaces: Vec<Option<Reflection>>,
     /// The constants headers that the group includes, and their values in Rust.
     pub constants: Vec<(Unit, Vec<Constant>)>,
+    pub sets: RecipeSets,
+    /// For each job, the back ends that its build warned of.
+    pub refused_by: Vec<Vec<WgpuBackend>>,
+}
+
+/// The shared sets of a group, as the Rust has them.
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "watch", derive(serde::Deserialize))]
+pub(crate) struct RecipeSets {
+    pub all: Vec<SharedSet>,
+    /// For each job, indices into `all`.
+    pub of_jobs: Vec<Vec<usize>>,
+}
+
+impl RecipeSets {
+    fn of(linked: &LinkedGroup) -> Self {
+        let mut sets = Self::default();
+        for own in &linked.sets {
+            let indices = own.iter().map(|set| {
+                sets.all.iter().position(|known| known.name == set.name).unwrap_or_else(|| {
+                    sets.all.push(SharedSet::clone(set));
+                    sets.all.len() - 1
+                })
+            });
+            sets.of_jobs.push(indices.collect());
+        }
+        sets
+    }
 }
 
 /// Parts a recipe from its absolute paths. It is no character of base64.
@@ -61,6 +90,12 @@ pub(super) fn text(
         group: group.group.clone(),
         interfaces: interfaces.collect(),
         constants: constants.collect(),
+        sets: RecipeSets::of(linked),
+        refused_by: group
+            .jobs
+            .iter()
+            .map(|job| job.refusing_backends().map(|it| it.0).collect())
+            .collect(),
     };
     STANDARD.encode(binary::to_bytes(&recipe))
 }

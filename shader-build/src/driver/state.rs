@@ -1,7 +1,7 @@
 //! Jobs and groups on their way through the stages. The type of `state` says how far they are.
 
 use crate::compile::Compilers;
-use crate::model::{Compiled, CompiledModule, Constant, Diagnostic, JobOutput};
+use crate::model::{Compiled, CompiledModule, Constant, Diagnostic, JobOutput, WgpuBackend};
 use crate::plan::{Group, Job, Unit, UnitKind};
 use crate::source::{Includes, Inputs, Source};
 use crate::store::Key;
@@ -111,6 +111,13 @@ impl CompiledJob<'_> {
             JobOutput::Module(module) => Some(module),
             JobOutput::Constants(_) => None,
         }
+    }
+
+    /// Each of wgpu's back ends that a warning says cannot run it, with that warning.
+    pub fn refusing_backends(&self) -> impl Iterator<Item = (WgpuBackend, &str)> {
+        let warnings =
+            self.state.iter().flat_map(|it| &it.compiled.warnings).map(Diagnostic::message);
+        warnings.flat_map(|warning| WgpuBackend::named_in(warning).map(move |it| (it, warning)))
     }
 
     pub fn constants(&self) -> Option<&[Constant]> {

@@ -1,40 +1,45 @@
 //! Decides whether an edited shader can run under the Rust and the layouts of the built one.
 //!
 //! Asking for less is fine. Values that pass between stages are not judged here: both sides may
-//! change together, and linking checks that they still agree.
-
-use spirv_enums::Capability;
+//! change together, and linking checks that they still agree. Nor is what the device must have,
+//! which only the program knows.
 
 use crate::model::{
-    Comparison, EntryPoint, Length, Reflection, Resource, Stage, StructId, Tolerance, Variable,
+    Comparison, EntryPoint, Length, PushConstants, Reflection, Resource, Stage, StructId,
+    Tolerance, Variable,
 };
-
-/// What every device has, and ordinary edits such as a call of `textureSize` bring in.
-const FREE_CAPABILITIES: [Capability; 10] = [
-    Capability::Matrix,
-    Capability::Shader,
-    Capability::InputAttachment,
-    Capability::Sampled1D,
-    Capability::Image1D,
-    Capability::SampledBuffer,
-    Capability::ImageBuffer,
-    Capability::ImageQuery,
-    Capability::DerivativeControl,
-    Capability::StorageImageExtendedFormats,
-];
 
 /// What stands in the way of a reload, one sentence each.
 pub fn changes(built: &Reflection, edited: &Reflection) -> Vec<String> {
     let mut edit = Edit { built, edited, changes: Vec::new() };
     edited.entry_points.iter().for_each(|entry| edit.entry_point(entry));
     edited.resources.iter().for_each(|resource| edit.resource(resource));
-    edit.push_constants();
+    edited.push_constants.iter().for_each(|push| edit.push_constants(push));
     edit.unbound_blocks();
     edit.constants();
-    edit.requirements();
     // Several blocks may hold the struct that changed.
     let mut seen = std::collections::BTreeSet::new();
     edit.changes.retain(|change| seen.insert(change.clone()));
+    edit.changes
+}
+
+/// What keeps one resource of `edited` from a layout that was made of `built`.
+#[cfg(feature = "watch")]
+pub fn of_resource(built: &Reflection, edited: &Reflection, new: &Resource) -> Vec<String> {
+    let mut edit = Edit { built, edited, changes: Vec::new() };
+    edit.resource(new);
+    edit.changes
+}
+
+/// Likewise for its push constants.
+#[cfg(feature = "watch")]
+pub fn of_push_constants(
+    built: &Reflection,
+    edited: &Reflection,
+    new: &PushConstants,
+) -> Vec<String> {
+    let mut edit = Edit { built, edited, changes: Vec::new() };
+    edit.push_constants(new);
     edit.changes
 }
 
@@ -57,7 +62,7 @@ impl Edit<'_> {
     }
 
     fn block(&mut self, old: StructId, new: StructId) {
-        let changes = Comparison::of_blocks(self.built, old, self.edited, new, Tolerance::Removal);
+        let changes = Comparison::of_blocks(self.built, old, self.edited, new, Tolerance::Renaming);
         self.changes.extend(changes);
     }
 
@@ -121,8 +126,7 @@ impl Edit<'_> {
         }
         let shrank =
             matches!((&old.count, &new.count), (Length::Fixed(a), Length::Fixed(b)) if b < a);
-        let fits = old.count == Length::Runtime
-            && new.implied_length.is_some_and(|it| it <= old.implied_length.unwrap_or(1));
+        let fits = old.count == Length::Runtime && new.implied_length.is_some();
         if old.count != new.count && !shrank && !fits {
             let (from, to) = (length(&old.count), length(&new.count));
             self.note(format!("the count of {name} changed from {from} to {to}"));
@@ -146,14 +150,12 @@ impl Edit<'_> {
         }
     }
 
-    fn push_constants(&mut self) {
-        for new in &self.edited.push_constants {
-            let built = &self.built.push_constants;
-            match built.iter().find(|old| old.name == new.name).or(built.first()) {
-                // A range that grew has a member that moved, grew or is new.
-                Some(old) => self.block(old.block, new.block),
-                None => self.note(format!("the push constants {} were added", new.name)),
-            }
+    fn push_constants(&mut self, new: &PushConstants) {
+        let built = &self.built.push_constants;
+        match built.iter().find(|old| old.name == new.name).or(built.first()) {
+            // A range that grew has a member that moved, grew or is new.
+            Some(old) => self.block(old.block, new.block),
+            None => self.note(format!("the push constants {} were added", new.name)),
         }
     }
 
@@ -216,18 +218,6 @@ impl Edit<'_> {
                 }
                 None => self.note(format!("{} was added at location {}", new.name, new.location)),
             }
-        }
-    }
-
-    fn requirements(&mut self) {
-        let (built, edited) = (self.built, self.edited);
-        for capability in edited.capabilities.iter().filter(|it| !built.capabilities.contains(it)) {
-            if !FREE_CAPABILITIES.iter().any(|&free| free as u32 == capability.number) {
-                self.note(format!("the shader now needs the capability {capability}"));
-            }
-        }
-        for extension in edited.extensions.iter().filter(|it| !built.extensions.contains(it)) {
-            self.note(format!("the shader now needs the extension {extension}"));
         }
     }
 }

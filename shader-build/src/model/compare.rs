@@ -16,6 +16,8 @@ pub enum Tolerance {
     None,
     /// The second may lack members.
     Removal,
+    /// The second may lack members, and have others of the same type in their places.
+    Renaming,
     /// Either may have members where the other has none.
     Disjoint,
 }
@@ -74,12 +76,18 @@ impl<'r> Comparison<'r> {
         for b in &new.members {
             match unmatched.get_mut(b.name.as_str()).and_then(VecDeque::pop_front) {
                 Some(a) => self.member(&old.name, a, b),
-                None => {
-                    added.push(format!("{}.{} was added at offset {}", old.name, b.name, b.offset))
-                }
+                None => added.push(b),
             }
         }
-        self.changes.extend(added);
+        let gone = BTreeMap::from_iter(unmatched.values().flatten().map(|a| (a.offset, *a)));
+        for b in added {
+            match gone.get(&b.offset).filter(|_| tolerance == Tolerance::Renaming) {
+                Some(a) => self.member(&old.name, a, b),
+                None => self
+                    .changes
+                    .push(format!("{}.{} was added at offset {}", old.name, b.name, b.offset)),
+            }
+        }
         if tolerance == Tolerance::None {
             let removed = unmatched.into_values().flatten();
             self.changes.extend(removed.map(|a| format!("{}.{} was removed", old.name, a.name)));

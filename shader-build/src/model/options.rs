@@ -206,6 +206,21 @@ pub struct RegisterShifts {
     pub u: u32,
 }
 
+impl WgpuBackend {
+    /// How a message begins that is about some back ends. Their words follow, in backticks.
+    pub(crate) const MESSAGE_START: &str = "wgpu on";
+
+    /// Those that a message is about.
+    pub(crate) fn named_in(message: &str) -> impl Iterator<Item = Self> {
+        let words =
+            message.strip_prefix(Self::MESSAGE_START).unwrap_or_default().split_whitespace();
+        words.filter(|word| *word != "and").map_while(|word| {
+            let word = word.trim_matches(['`', ',']);
+            Self::WORDS.iter().find(|it| it.1 == word).map(|it| it.0)
+        })
+    }
+}
+
 /// What SPIR-V cannot say about a binding.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BindingHint {

@@ -94,6 +94,7 @@ pub enum Type {
     /// Elements at a stride.
     Array {
         /// Never a runtime-sized array.
+        #[cfg_attr(feature = "watch", serde(deserialize_with = "within_depth"))]
         element: Box<Type>,
         /// [`Length::Runtime`] only in the member that lies last in its struct.
         length: Length,
@@ -103,7 +104,22 @@ pub enum Type {
     /// A struct held by value.
     Struct(StructId),
     /// An 8-byte device address.
-    Pointer(Box<Type>),
+    Pointer(#[cfg_attr(feature = "watch", serde(deserialize_with = "within_depth"))] Box<Type>),
+}
+
+/// A recipe may come over a connection, and must not overflow the stack.
+#[cfg(feature = "watch")]
+fn within_depth<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Box<Type>, D::Error> {
+    const DEEPEST: u32 = 512;
+    thread_local!(static DEPTH: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+    let depth = DEPTH.get();
+    if depth == DEEPEST {
+        return Err(serde::de::Error::custom("a type nests too deeply"));
+    }
+    DEPTH.set(depth + 1);
+    let inner = Deserialize::deserialize(input);
+    DEPTH.set(depth);
+    inner
 }
 
 /// A matrix in SPIR-V's and GLSL's terms. HLSL's rows are its columns.

@@ -3,22 +3,14 @@
 use std::sync::Arc;
 
 use super::catalog::{ConstantsHeader, Served, ServedShader};
-use super::{Problem, Reloaded};
+use super::fit::Fit;
+use super::report::{Accepted, Problem, ProgramNeeds, Reloaded, Verdict};
 use crate::codegen;
-use crate::driver::{CompiledGroup, CompiledJob, Session, SetHeaders};
-use crate::live::compat;
-use crate::model::{Constant, Diagnostic, Reflection, Variable};
+use crate::driver::{
+    CompiledGroup, CompiledJob, LinkedGroup, Session, SetHeaders, without_repeats,
+};
+use crate::model::{Choice, Constant, Reflection, Target, Variable};
 use crate::source::Loader;
-
-/// A group that may be reloaded.
-#[derive(Clone)]
-pub(super) struct Accepted {
-    /// One for each of its slots.
-    pub modules: Vec<Arc<Reloaded>>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-pub(super) type Verdict = Result<Accepted, Problem>;
 
 /// Each of `headers`, which the group includes, comes with its own group, as it compiles now.
 pub(super) fn judge(
@@ -27,14 +19,15 @@ pub(super) fn judge(
     group: &CompiledGroup,
     served: &Served,
     headers: &[(&CompiledGroup, &ConstantsHeader)],
+    takes_any_edit: bool,
 ) -> Verdict {
-    let is_served = |job| served.slots.iter().any(|slot| slot.job == job);
-    // An edit that keeps to what the shader was built with keeps to its shared sets too.
+    let is_served = |job| served.slots.iter().any(|slot| slot.shader.job == job);
+    // Shared sets count as the program was built with them, and not as their headers are now.
     let linking = group.link_and_translate(session, &SetHeaders::default(), &is_served);
-    let warnings = group.with_paths(linking.diagnostics);
+    let warnings = without_repeats(group.with_paths(linking.diagnostics));
     let Some(linked) = linking.linked else { return Err(Problem::Errors(warnings)) };
 
-    let mut changes = served.group.lost_entry_points(loader, session);
+    let (mut changes, mut help) = (served.group.lost_entry_points(loader, session), Vec::new());
     for (now, header) in headers {
         if let Err(errors) = &now.jobs[0].state {
             return Err(Problem::Errors(now.with_paths(errors.clone())));
@@ -44,14 +37,28 @@ pub(super) fn judge(
             now.jobs[0].constants().unwrap_or_default(),
         ));
     }
+    let mut modules = Vec::new();
     for slot in &served.slots {
-        let member = &linked.modules[slot.job];
+        let (job, (name, stage)) = (slot.shader.job, &slot.shader.entry);
+        let (member, compiled) = (&linked.modules[job], &group.jobs[job]);
+        let entries = &member.reflection.entry_points;
+        let entry =
+            entries.iter().position(|it| it.name == *name && format!("{:?}", it.stage) == *stage);
+        let Some(entry) = entry.or((entries.len() == 1).then_some(0)) else {
+            changes.push(format!("the entry point {name} of `{}` is gone", slot.shader.name));
+            continue;
+        };
+        let mut needs = ProgramNeeds::default();
         // An optimised module may stay the same although its blocks were renamed or rearranged.
-        if member.words != slot.words
-            || group.jobs[slot.job].module().is_some_and(|it| it.shipped.is_some())
-        {
+        let may_differ = member.words != *slot.shader.words
+            || compiled.module().is_some_and(|it| it.shipped.is_some());
+        if may_differ && !takes_any_edit {
             let built = slot.interface().map_err(|error| Problem::Errors(error.clone().into()))?;
-            changes.extend(compat::changes(built, &member.reflection));
+            let own = (job, entries[entry].stage);
+            let fit = Fit::of(served, own, &linked.pipelines, built, &member.reflection);
+            changes.extend(fit.changes);
+            help.extend(fit.help);
+            needs = fit.needs;
             if let Some(stage) = unserved_stage(&group.jobs, served, slot) {
                 changes.extend(changed_varyings(built, &member.reflection).map(|name| {
                     format!(
@@ -60,24 +67,48 @@ pub(super) fn judge(
                 }));
             }
         }
+        needs.vulkan = vulkan_minor(member.target);
+        let is_new = |(backend, _): &(_, _)| !slot.refused_by.contains(backend);
+        let refusals = compiled.refusing_backends().filter(is_new);
+        needs.refusals =
+            refusals.map(|(backend, why)| (backend.word().into(), why.into())).collect();
+        modules.push(Arc::new(reloaded(&linked, job, entry, (!takes_any_edit).then_some(needs))));
     }
     if !changes.is_empty() {
         let mut seen = std::collections::HashSet::new();
-        changes.retain(|change| seen.insert(change.clone()));
-        return Err(Problem::Changes(changes));
-    }
-    let modules = served.slots.iter().map(|slot| {
-        let module = &linked.modules[slot.job];
-        let mut translations = linked.translations[slot.job].all.clone();
-        if let all @ [_, _, ..] = &module.reflection.entry_points[..] {
-            let (name, stage) = &slot.entry;
-            translations.retain(|it| {
-                all[it.entry].name == *name && format!("{:?}", all[it.entry].stage) == *stage
-            });
+        for sentences in [&mut changes, &mut help] {
+            sentences.retain(|sentence| seen.insert(sentence.clone()));
         }
-        Arc::new(Reloaded { words: module.words.clone(), translations })
-    });
-    Ok(Accepted { modules: modules.collect(), warnings })
+        return Err(Problem::Changes(changes, help));
+    }
+    Ok(Accepted { modules, warnings })
+}
+
+/// One entry point of a job. A program that has no `needs` to judge gets its reflection.
+pub(super) fn reloaded(
+    linked: &LinkedGroup,
+    job: usize,
+    entry: usize,
+    needs: Option<ProgramNeeds>,
+) -> Reloaded {
+    let (module, translations) = (&linked.modules[job], linked.translations[job].all.iter());
+    Reloaded {
+        words: module.words.clone(),
+        translations: translations.filter(|it| it.entry == entry).cloned().collect(),
+        reflection: needs.is_none().then(|| module.reflection.for_entry_at(entry)),
+        needs,
+    }
+}
+
+fn vulkan_minor(target: Target) -> Option<u32> {
+    match target {
+        Target::Vulkan1_0 => Some(0),
+        Target::Vulkan1_1 => Some(1),
+        Target::Vulkan1_2 => Some(2),
+        Target::Vulkan1_3 => Some(3),
+        Target::Vulkan1_4 => Some(4),
+        Target::OpenGl4_5 | Target::Wgpu => None,
+    }
 }
 
 /// A new constant is no change: the Rust cannot be using it.
@@ -110,8 +141,9 @@ fn unserved_stage<'a>(
 ) -> Option<&'a str> {
     let pipelines = served.group.pipelines.iter().map(|pipeline| &pipeline.stages);
     let mut stages =
-        pipelines.filter(|it| it.iter().any(|jobs| jobs.contains(&slot.job))).flatten();
-    let fixed = stages.find(|jobs| served.slots.iter().all(|slot| !jobs.contains(&slot.job)))?;
+        pipelines.filter(|it| it.iter().any(|jobs| jobs.contains(&slot.shader.job))).flatten();
+    let fixed =
+        stages.find(|jobs| served.slots.iter().all(|slot| !jobs.contains(&slot.shader.job)))?;
     Some(&jobs[*fixed.first()?].unit.label)
 }
 

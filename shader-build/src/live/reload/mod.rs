@@ -1,13 +1,21 @@
 //! The inside of `shader-reload`: a thread that compiles a program's shaders again when they change.
 
 mod catalog;
+mod fit;
+mod guard;
 mod judge;
+mod listing;
 mod mailbox;
 mod remap;
 mod report;
+mod requests;
+mod seen;
 mod server;
 
-pub use report::{Embedded, Problem, Reloaded, Report, Waker};
+pub use report::{
+    Accepted, Embedded, EmbeddedGroup, GroupMail, HiddenUse, Mail, Problem, ProgramNeeds, Reloaded,
+    Request, RequestedSource, Waker,
+};
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -19,8 +27,11 @@ use shader_worker::Event;
 
 use super::watch::{Stopper, WatchScope, Watcher};
 use crate::driver::{Parallelism, Session};
+use crate::plan::{Package, Profile, Selection};
 use crate::store::Cache;
+use crate::support::lock;
 use catalog::Catalog;
+use guard::Guard;
 use mailbox::Mailbox;
 use remap::Remap;
 use server::Server;
@@ -28,31 +39,55 @@ use server::Server;
 /// The handle on the thread. Dropping it ends the thread and its workers.
 pub struct Engine {
     mailbox: Arc<Mailbox>,
-    reader: mailbox::Recipient,
     session: Arc<Session>,
     running: Option<(Stopper, JoinHandle<()>)>,
 }
 
+/// How an engine works.
+#[derive(Default)]
+pub struct EngineOptions {
+    /// How often to read the files, in place of waiting for events.
+    pub polling: Option<Duration>,
+    /// It is called on the engine's thread.
+    pub waker: Option<Waker>,
+    /// Whether the program reflects at run time, and so takes any edit that compiles.
+    pub reflects: bool,
+    /// For a program that is not this process.
+    pub host: Option<Host>,
+}
+
+/// What a server is willing to compile for programs that connect to it.
+pub struct Host {
+    /// The engine ends its compilers.
+    pub session: Session,
+    /// All the shaders that it serves.
+    pub selections: Vec<(Package, Selection)>,
+    /// The one that they are planned for.
+    pub profile: Profile,
+}
+
 impl Engine {
-    /// Starts to watch `shaders`. All that takes time happens on the thread.
-    pub fn start(shaders: Vec<Embedded>, polling: Option<Duration>, waker: Option<Waker>) -> Self {
+    /// Starts to watch `groups`. All that takes time happens on the thread.
+    pub fn start(mut groups: Vec<EmbeddedGroup>, options: EngineOptions) -> Self {
+        let EngineOptions { polling, waker, reflects, host } = options;
         let mailbox = Arc::new(Mailbox::new(waker));
-        let post = Arc::clone(&mailbox);
-        // A program that Cargo runs has no jobserver, whatever its environment says.
-        let session = Session::new("shader-reload", Cache::from_env(), Parallelism::threads(None));
-        let session = Arc::new(session.telling(move |event| {
-            if let Event::Started(notice) | Event::Finished(notice) = event {
-                post.deliver(Vec::new(), vec![notice]);
+        let (mut notices, mut served) = (Vec::new(), None);
+        let session = Arc::new(match host {
+            Some(Host { session, selections, profile }) => {
+                served = Some((selections, profile));
+                session
             }
-        }));
-        let reader = mailbox::Recipient::new(&shaders);
-        let (remap, notice) = match Remap::from_env() {
-            Ok(remap) => (remap, None),
-            Err(notice) => (Remap::default(), Some(notice)),
-        };
-        let roots: BTreeSet<&str> = shaders.iter().map(|shader| shader.root).collect();
+            None => {
+                match Remap::from_env() {
+                    Ok(remap) => groups.iter_mut().for_each(|it| remap.apply(&mut it.root)),
+                    Err(notice) => notices.push(notice),
+                }
+                own_session(Arc::clone(&mailbox))
+            }
+        });
+        let roots: BTreeSet<&str> = groups.iter().map(|group| &*group.root).collect();
         let scope = WatchScope {
-            roots: roots.iter().filter(|it| !it.is_empty()).map(|it| remap.apply(it)).collect(),
+            roots: roots.iter().filter(|it| !it.is_empty()).map(PathBuf::from).collect(),
             cache: session.cache.folder().map(PathBuf::from),
         };
         let watcher = Watcher::new(scope, polling);
@@ -61,20 +96,39 @@ impl Engine {
         // As much stack as the main thread of a build has, for deeply nested types.
         let thread = thread::Builder::new().name("shader reload".into()).stack_size(8 << 20);
         let thread = thread.spawn(move || {
-            let mut catalog = Catalog::new(&shaders, &remap);
-            catalog.notices.extend(notice);
-            watcher.run(&mut Server::new(catalog, &shared.0, &shared.1));
+            let (session, mailbox) = shared;
+            let guard = served.map(|(all, profile)| Guard::new(&session, &all, profile));
+            let mut catalog = Catalog::new(groups, guard);
+            catalog.notices.extend(notices);
+            watcher.run(&mut Server::new(catalog, &session, &mailbox, reflects));
         });
         if let Err(error) = &thread {
-            mailbox.post(Vec::new(), vec![format!("cannot start a thread to watch on: {error}")]);
+            let notices = vec![format!("cannot start a thread to watch on: {error}")];
+            mailbox.post(Mail { notices, ..Mail::default() });
         }
-        Self { mailbox, reader, session, running: thread.ok().map(|thread| (stopper, thread)) }
+        Self { mailbox, session, running: thread.ok().map(|thread| (stopper, thread)) }
     }
 
     /// All that has happened since the last call. It never waits.
-    pub fn take(&mut self) -> Vec<Report> {
-        self.reader.take(&self.mailbox)
+    pub fn take(&self) -> Mail {
+        self.mailbox.take()
     }
+
+    /// Has `request` compiled and then watched, or with `None` forgotten. It never waits.
+    pub fn set_request(&self, number: u64, request: Option<Request>) {
+        lock(&self.mailbox.requests).insert(number, request);
+        self.running.iter().for_each(|(stopper, _)| stopper.ask_for_update());
+    }
+}
+
+fn own_session(mailbox: Arc<Mailbox>) -> Session {
+    // A program that Cargo runs has no jobserver, whatever its environment says.
+    let session = Session::new("shader-reload", Cache::from_env(), Parallelism::threads(None));
+    session.telling(move |event| {
+        if let Event::Started(notice) | Event::Finished(notice) = event {
+            mailbox.deliver(Mail { notices: vec![notice], ..Mail::default() });
+        }
+    })
 }
 
 impl Drop for Engine {

@@ -1,5 +1,6 @@
 //! Finds a package that is no longer where it was built, as on another machine.
 
+use std::borrow::Cow;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,6 @@ use crate::support::files;
 const VARIABLE: &str = "SHADER_WATCH_REMAP";
 
 /// A folder as the build knew it, and where it is now.
-#[derive(Default)]
 pub(super) struct Remap(Option<(PathBuf, PathBuf)>);
 
 impl Remap {
@@ -25,11 +25,11 @@ impl Remap {
         }
     }
 
-    pub fn apply(&self, root: &str) -> PathBuf {
-        let moved = self.0.as_ref().and_then(|(old, new)| {
-            let below = Path::new(root).strip_prefix(old).ok()?;
-            Some(new.components().chain(below.components()).collect())
-        });
-        moved.unwrap_or_else(|| root.into())
+    pub fn apply(&self, root: &mut Cow<'static, str>) {
+        let Some((old, new)) = &self.0 else { return };
+        if let Ok(below) = Path::new(&**root).strip_prefix(old) {
+            let moved = PathBuf::from_iter(new.components().chain(below.components()));
+            *root = moved.to_string_lossy().into_owned().into();
+        }
     }
 }

@@ -40,6 +40,8 @@ pub struct WatchScope {
 
 pub(super) enum Message {
     Event(notify::Result<notify::Event>),
+    /// The client has work that no file stands for.
+    Update,
     Stop,
 }
 

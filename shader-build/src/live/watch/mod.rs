@@ -48,7 +48,7 @@ pub struct Watcher {
     notices: Vec<String>,
 }
 
-/// Ends [`Watcher::run`] from another thread.
+/// Ends or wakes [`Watcher::run`] from another thread.
 pub struct Stopper(Sender<Message>);
 
 enum ChangeSource {
@@ -62,6 +62,11 @@ impl Stopper {
     /// Nothing is published after the update that is under way.
     pub fn stop(&self) {
         _ = self.0.send(Message::Stop);
+    }
+
+    /// Has the client updated soon, although no file may have changed.
+    pub fn ask_for_update(&self) {
+        _ = self.0.send(Message::Update);
     }
 }
 
@@ -199,6 +204,8 @@ impl Watcher {
         for message in first.into_iter().chain(self.messages.try_iter()) {
             match (message, &mut self.changes) {
                 (Message::Stop, _) => return Err(Stopped),
+                // No input has the empty path.
+                (Message::Update, _) => _ = batch.hints.insert(PathBuf::new()),
                 (Message::Event(event), ChangeSource::Events(events)) => events.read(event, batch),
                 (Message::Event(_), ChangeSource::Polling(_)) => {}
             }

@@ -62,12 +62,13 @@ fn error(finding: Finding, backends: &[&str], job: &Job) -> Diagnostic {
         return refusals::of_instruction(finding.opcode);
     }
     let quoted = |backend: &&str| format!("`{backend}`");
+    let start = WgpuBackend::MESSAGE_START;
     let who = match backends {
         [] | [""] => "wgpu".into(),
         [WGSL] => "WGSL".into(),
-        [only] => format!("wgpu on `{only}`"),
+        [only] => format!("{start} `{only}`"),
         [others @ .., last] => {
-            format!("wgpu on {} and `{last}`", Vec::from_iter(others.iter().map(quoted)).join(", "))
+            format!("{start} {} and `{last}`", Vec::from_iter(others.iter().map(quoted)).join(", "))
         }
     };
     let Finding { complaint, fix, note, name, spellings, function, occurrence, .. } = finding;
