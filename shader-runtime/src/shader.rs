@@ -82,6 +82,8 @@ impl Shader {
     }
 
     /// Its variant, like `SKINNED=true QUALITY=LOW`, for labels. Empty if there are no variants.
+    ///
+    /// It ends in `pipeline=NAME` for a stage that was compiled with that pipeline's defines.
     pub const fn variant(&self) -> &'static str {
         self.info.variant
     }

@@ -25,7 +25,7 @@ pub(crate) fn clashes(fragments: &[&Fragment]) -> Vec<(usize, Diagnostic)> {
         if let Some([(_, next), ..]) = namesakes.peek()
             && next.path.starts_with(&first.path)
             // A pipeline with defines of its own holds the modules of its stages.
-            && first.path[0] != PIPELINES
+            && (first.path[0] != PIPELINES || first.path.len() > 2)
         {
             clashes.push((*index, clash(first, next)));
         }

@@ -36,6 +36,8 @@ pub(crate) struct UnitView<'a> {
     pub file: &'a str,
     /// From `module_path`.
     pub module: &'a [String],
+    /// The pipeline whose own copy of the file this is.
+    pub pipeline: Option<&'a str>,
     pub options: &'a RustOptions,
     pub jobs: Vec<JobView<'a>>,
 }

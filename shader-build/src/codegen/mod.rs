@@ -45,7 +45,7 @@ pub(crate) use fragment::Fragment;
 pub use input::Form;
 pub(crate) use input::{GroupView, HeaderModules, JobView, SharedSet, UnitView};
 pub(crate) use lookalikes::Lookalikes;
-pub(crate) use names::{module_path, pipeline_path};
+pub(crate) use names::{module_path, own_stages_path};
 pub(crate) use shared_sets::generate_sets;
 #[cfg(feature = "watch")]
 pub(crate) use values::scalar_value;

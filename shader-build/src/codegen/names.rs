@@ -18,6 +18,9 @@ const NEVER_RAW: [&str; 4] = ["crate", "self", "Self", "super"];
 /// The root module that holds the pipelines.
 pub(super) const PIPELINES: &str = "pipelines";
 
+/// The module inside a pipeline's that holds its own copies of its stages.
+pub(super) const OWN_STAGES: &str = "stages";
+
 /// The root module that holds the shared sets. A folder of that name shares it.
 pub(super) const SETS: &str = "sets";
 
@@ -205,8 +208,13 @@ pub(crate) fn module_path(relative_file: &str, name: Option<&str>) -> Vec<String
 }
 
 /// The module of the pipeline `name`.
-pub(crate) fn pipeline_path(name: &str) -> Vec<String> {
+pub(super) fn pipeline_path(name: &str) -> Vec<String> {
     vec![PIPELINES.into(), Case::Snake.ident(name).to_string()]
+}
+
+/// The module that holds the stages of the pipeline `name`, if that has defines of its own.
+pub(crate) fn own_stages_path(name: &str) -> Vec<String> {
+    [pipeline_path(name), vec![OWN_STAGES.into()]].concat()
 }
 
 fn without_language(file: &str) -> &str {

@@ -1,7 +1,7 @@
 //! The module of one pipeline: its stages, and their merged sets, ranges and constants.
 
 use super::fragment::{MAX_SIZE, Piece, PieceKind, too_large};
-use super::names::pipeline_path;
+use super::names::{OWN_STAGES, PIPELINES, pipeline_path};
 use super::scope::{Scope, write_preamble};
 use super::shared::Shared;
 use super::units::{WrittenShader, WrittenShaders};
@@ -32,6 +32,16 @@ pub(super) fn write(
         combinations => {
             write_preamble(&mut out, format_args!("{about}, in each of its variants."), false);
             let variants = Variants::new(combinations.iter().map(|it| &it.variant));
+            let mut all_stages = combinations.iter().flat_map(stages);
+            if variants.modules.iter().any(|it| it.to_string() == OWN_STAGES)
+                && let Some(own) =
+                    all_stages.find(|it| it.path.starts_with(&format!("{PIPELINES}::")))
+            {
+                let message = format!(
+                    "the pipeline `{name}` has defines, so no variant of it can be called `{OWN_STAGES}`"
+                );
+                return Err(Diagnostic::error(message).in_file(&own.push.file));
+            }
             let mut scopes = Vec::new();
             for (combination, child) in combinations.iter().zip(&variants.modules) {
                 let (stages, variant) = (stages(combination), &combination.variant);

@@ -38,7 +38,11 @@ pub(super) fn shared_range(shaders: &[&ShaderPush]) -> Result<Option<String>, Di
                 "the push constants `{name}` end at byte {end}, past the `push-range` of {}",
                 range.size
             );
-            return Err(refuse(message, "raise it, if your devices take more than 128").about(name));
+            return Err(refuse(
+                message,
+                "raise it: every device takes 128 bytes, and many take more",
+            )
+            .about(name));
         }
         if range.stages.as_ref().is_some_and(|stages| !stages.contains(stage)) {
             let message =

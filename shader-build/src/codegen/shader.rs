@@ -125,8 +125,10 @@ impl Shader<'_> {
         if entry.name != "main" {
             emit!(out, ".entry_point(c{})", Literal(&entry.name));
         }
-        if !self.job.variant.is_empty() {
-            emit!(out, ".variant({})", Literal(&variants::describe(self.job.variant)));
+        let owner = self.unit.pipeline.map(|name| format!(" pipeline={name}")).unwrap_or_default();
+        let variant = variants::describe(self.job.variant) + &owner;
+        if !variant.is_empty() {
+            emit!(out, ".variant({})", Literal(variant.trim_start()));
         }
         let mut list = |method: &str, items: &[String]| {
             if !items.is_empty() {

@@ -171,7 +171,10 @@ impl Slot {
         let (key, what) = if hint.dynamic != applicable.dynamic {
             ("dynamic", "a uniform or storage buffer")
         } else if hint.capacity != applicable.capacity {
-            ("capacity", "an array whose length the shader does not fix")
+            (
+                "capacity",
+                "an array whose length the shader does not fix; results that an earlier release vendored need `cargo shader vendor` to show that",
+            )
         } else if hint.immutable_sampler != applicable.immutable_sampler {
             ("immutable-sampler", "a sampler or a combined image sampler")
         } else if *hint != applicable {

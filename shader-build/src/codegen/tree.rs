@@ -1,8 +1,10 @@
 //! Writes the modules of a generated file, nested as their paths say.
 
+use std::collections::BTreeMap;
+
 use super::families::HeaderStructs;
 use super::fragment::{Piece, RustModule};
-use super::names::{PIPELINES, SETS};
+use super::names::{OWN_STAGES, PIPELINES, SETS};
 use super::scope::INLINE;
 use super::shared::SHARED;
 
@@ -20,6 +22,7 @@ pub(super) fn write(
     pieces: &[&Piece],
     listed: &[&Piece],
     headers: &HeaderStructs,
+    crates: &[String],
 ) {
     let mut modules: Vec<RustModule> = pieces.iter().map(|piece| RustModule::of(piece)).collect();
     modules.sort_by(|a, b| a.path.cmp(&b.path));
@@ -39,8 +42,12 @@ pub(super) fn write(
                 out.extend(listed.iter().map(|piece| piece.text.as_str()).chain(["    ];\n"]));
             }
             _ => {
-                let about = if path == [SETS] {
-                    "The shared sets, or a folder of shaders"
+                let about = if path == [SETS]
+                    && pieces.iter().any(|it| RustModule::of(it).origin.starts_with("sets."))
+                {
+                    "The shared sets"
+                } else if let [PIPELINES, _, OWN_STAGES] = path {
+                    "Its stages, as they are compiled with its defines"
                 } else {
                     "A folder of shaders"
                 };
@@ -53,22 +60,28 @@ pub(super) fn write(
         }
     });
     if !headers.is_empty() {
-        write_headers(out, headers);
+        // A program that imports all of the root must still reach its crates.
+        let hides_a_crate = |name: &str| {
+            (["alloc", "core", "std"].contains(&name) || crates.iter().any(|it| it == name))
+                && modules.iter().all(|module| module.path[0] != name)
+        };
+        write_headers(out, headers, &hides_a_crate);
     }
 }
 
-fn write_headers(out: &mut String, headers: &HeaderStructs) {
+fn write_headers(out: &mut String, headers: &HeaderStructs, hides_a_crate: &dyn Fn(&str) -> bool) {
     let module = |(home, structs): (&&[String], &Vec<String>)| {
         let (indent, root) = ("    ".repeat(home.len() + 1), "super::".repeat(home.len() + 1));
         let line = |path: &String| {
             [&indent, INLINE, " pub use ", &root, SHARED, "::", path, ";\n"].concat()
         };
-        (
-            Vec::from_iter(home.iter().map(|it| it.to_owned())),
-            String::from_iter(structs.iter().map(line)),
-        )
+        let mut path = home.to_vec();
+        while hides_a_crate(&path[0]) {
+            path[0].push('_');
+        }
+        (path, String::from_iter(structs.iter().map(line)))
     };
-    let modules = Vec::from_iter(headers.iter().map(module));
+    let modules = BTreeMap::from_iter(headers.iter().map(module));
     let paths =
         Vec::from_iter(modules.iter().map(|it| Vec::from_iter(it.0.iter().map(String::as_str))));
     out.extend(["\n", ALLOW, INLINE, "\npub use ", HEADERS, "::*;\n\n"]);

@@ -19,6 +19,7 @@ use crate::support::text::is_word_character;
 pub struct Built {
     pub(super) fragments: Vec<Fragment>,
     pub(super) form: Form,
+    pub(super) crates: Vec<String>,
     pub(super) parallelism: Parallelism,
     /// The modules of the shaders that were built.
     pub modules: Vec<OutputModule>,
@@ -77,6 +78,7 @@ impl Built {
         let mut built = Self {
             fragments,
             form,
+            crates: plan.crates.clone(),
             parallelism,
             modules,
             jobs,

@@ -205,7 +205,7 @@ fn rust(
 ) -> Result<Fragment, Vec<Diagnostic>> {
     let module_of = |unit: &Unit| {
         let own = codegen::module_path(&unit.output, unit.module_name.as_deref());
-        [unit.pipeline.as_deref().map(codegen::pipeline_path).unwrap_or_default(), own].concat()
+        [unit.pipeline.as_deref().map(codegen::own_stages_path).unwrap_or_default(), own].concat()
     };
     let homes_in = |job| if form == Form::File { homes.of(job) } else { Default::default() };
     if let Some(header) = group.as_header().filter(|it| it.unit.kind == UnitKind::Sets) {
@@ -239,6 +239,7 @@ fn rust(
         units.extend(unit.wanted.then_some(UnitView {
             file: &unit.label,
             module,
+            pipeline: unit.pipeline.as_deref(),
             options: &unit.rust,
             jobs,
         }));

@@ -9,11 +9,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Session;
-use crate::compile::backend::contract::is_about_the_code;
+use super::stages::declare;
+use crate::compile::backend::contract::{is_about_the_code, no_entry_point};
 use crate::compile::backend::glslang::Pool;
 use crate::compile::entry_marks;
 use crate::model::{Diagnostic, Language, Stage};
-use crate::plan::{EntryMarks, InspectedFile, Inspector, Job};
+use crate::plan::{EntryMarks, InspectedFile, Inspector, Job, UnitKind};
 use crate::source::{Includes, Inputs, Search};
 use crate::store::vendored::{self, Vendored};
 use crate::store::{Key, KeyBuilder, entries, shader_key};
@@ -105,20 +106,28 @@ impl Inspector for Session {
         let is_stored = vendored.as_ref().is_some_and(|it| it.find(job, &mut includes).is_ok());
         let is_spared =
             vendored.is_some() && !self.compilers.shares_all && !self.compilers.is_at_hand(job);
-        let compiles =
-            match self.compiler_identity(job, inputs).ok().filter(|_| !is_stored && !is_spared) {
-                // With no compiler and no vendored results, the job is left to say so.
-                None => is_stored || vendored.is_none(),
-                Some(compiler) => {
-                    let key = shader_key(&compiler, file.unit, job, &file.source.content);
-                    let key = KeyBuilder::new("compiles").add_hash(&key).key();
-                    let ask = |it: &mut Includes| match self.compilers.compile(job, it) {
+        let compiles = match self
+            .compiler_identity(job, inputs)
+            .ok()
+            .filter(|_| !is_stored && !is_spared)
+        {
+            // With no compiler and no vendored results, the job is left to say so.
+            None => is_stored || vendored.is_none(),
+            Some(compiler) => {
+                let key = shader_key(&compiler, file.unit, job, &file.source.content);
+                let key = KeyBuilder::new("compiles").add_hash(&key).key();
+                let ask =
+                    |it: &mut Includes| match declare(&self.compilers, UnitKind::Shader, job, it) {
                         Ok(_) => Some(true),
-                        Err(errors) => errors.iter().any(is_about_the_code).then_some(false),
+                        // What a compiler cannot do here and now says nothing of the file.
+                        Err(errors) => (errors.iter().any(|it| {
+                            is_about_the_code(it) || it.message() == no_entry_point(job).message()
+                        }) || self.compilers.compile(job, it).is_ok())
+                        .then_some(false),
                     };
-                    self.remembered(&key, &mut includes, ask).unwrap_or(true)
-                }
-            };
+                self.remembered(&key, &mut includes, ask).unwrap_or(true)
+            }
+        };
         inputs.files.insert(file.source.path.clone());
         inputs.extend(&includes.inputs);
         compiles

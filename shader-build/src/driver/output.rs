@@ -19,7 +19,13 @@ impl Built {
         let distinct: Vec<_> = modules.iter().map(|(id, module)| (*id, &*module.bytes)).collect();
         let fragments: Vec<_> = self.fragments.iter().collect();
         let spirv = |id: &str| modules.get(id).map(|module| embed(module)).unwrap_or_default();
-        codegen::assemble(&fragments, self.form, &spirv, &Lookalikes::among(&distinct))
+        codegen::assemble(
+            &fragments,
+            self.form,
+            &self.crates,
+            &spirv,
+            &Lookalikes::among(&distinct),
+        )
     }
 
     /// Writes each module to `folder`, under the name that `file_of` gives it, and then the Rust.

@@ -155,7 +155,7 @@ fn compile_shader(
 }
 
 /// Compile, number, prepare for the target, reflect, and check.
-fn declare(
+pub(super) fn declare(
     compilers: &Compilers,
     kind: UnitKind,
     job: &Job,

@@ -104,7 +104,8 @@ pub fn spirv(bytes: &[u8], report: fn(&Reflection)) {
         reflection: &reflection,
         spirv: "0",
     }];
-    let units = vec![UnitView { file: "a.spv", module: &module, options: &options, jobs }];
+    let units =
+        vec![UnitView { file: "a.spv", module: &module, pipeline: None, options: &options, jobs }];
     _ = codegen::generate(&GroupView {
         units,
         pipelines: Vec::new(),

@@ -51,6 +51,7 @@ impl Plan {
         let units = self.groups[first_group..].iter().flat_map(|group| &group.units);
         let units = units.filter(|_| !used_rules.is_empty());
         let rules_of = units.map(|it| (it.label.clone(), package.settings.rules_for(&it.label)));
+        self.crates.extend_from_slice(&package.manifests.crates);
         self.coverage.push(Coverage {
             root: package.root.clone(),
             tables: package.settings.written.clone(),

@@ -23,6 +23,8 @@ pub struct Plan {
     pub(crate) stageless: Vec<(PathBuf, Diagnostic)>,
     /// The output names of files that had an error before they became jobs.
     pub(crate) refused_outputs: Vec<String>,
+    /// The crates that the packages' Rust can name.
+    pub(crate) crates: Vec<String>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) inputs: Inputs,
     /// The plan is for `cargo shader vendor`, so jobs record their options even if nothing is vendored yet.

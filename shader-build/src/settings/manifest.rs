@@ -53,6 +53,21 @@ impl Manifest {
         warnings
     }
 
+    /// The names by which its Rust knows its own library and its dependencies.
+    pub fn crate_names(&self) -> Vec<String> {
+        let targets = self.table(&["target"]).iter().map(|it| vec!["target", &it.key]);
+        let mut names = Vec::new();
+        for owner in targets.chain([Vec::new()]) {
+            for kind in ["dependencies", "dev-dependencies"] {
+                names.extend(
+                    self.table(&[&owner[..], &[kind]].concat()).iter().map(|it| it.key.clone()),
+                );
+            }
+        }
+        names.extend([PACKAGE, "lib"].iter().filter_map(|it| self.get(&[it, "name"])?.text().ok()));
+        names.iter().map(|name| name.replace('-', "_")).collect()
+    }
+
     /// The folder that `package.workspace` names.
     pub fn named_workspace(&self) -> Option<String> {
         self.get(&[PACKAGE, WORKSPACE])?.text().ok()

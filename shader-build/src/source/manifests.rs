@@ -23,6 +23,8 @@ pub(crate) struct Manifests {
     /// Each file that was read, the package's own manifest first.
     pub files: Vec<(PathBuf, Arc<TomlFile>)>,
     pub warnings: Vec<Diagnostic>,
+    /// The crates that the package's Rust can name.
+    pub crates: Vec<String>,
     /// What [`INHERITED_COPY`] should hold, if the package inherits anything.
     pub inherited_copy: Option<String>,
 }
@@ -33,6 +35,7 @@ impl Manifests {
         let (mut settings, mut read) = (Settings::default(), Self::default());
         let own = read.open(&root.join(MANIFEST))?;
         read.warnings = own.misplaced_settings(PACKAGE);
+        read.crates = own.crate_names();
         if is_packaged(root) {
             read.inherit_from_copy(&mut settings, root, &own)?;
         } else if own.is_workspace() {

@@ -164,7 +164,8 @@ impl fmt::Display for Error {
                  `Buffer::range`"
             ),
             Self::DynamicOffsets { expected, found } => {
-                write!(f, "the set takes {expected} dynamic offsets, but was given {found}")
+                let plural = if *expected == 1 { "" } else { "s" };
+                write!(f, "the set takes {expected} dynamic offset{plural}, but was given {found}")
             }
             Self::PushConstants { type_name } => {
                 write!(f, "the layout's push-constant ranges do not hold `{type_name}`")

@@ -98,3 +98,14 @@ fn mistakes_in_a_pipelines_defines_are_named() {
     with("{ stages = ['blur.comp'], define.DIR = 1 }").failure().says("did you mean `defines`?");
     with("{ defines.DIR = 1 }").failure().says("the pipeline `p` has no stages");
 }
+
+#[test]
+fn a_stage_may_have_its_entry_point_only_with_the_defines_of_its_pipeline() {
+    let settings = "pipelines.trace = { stages = ['rt/a.comp'], defines = { TRACE = true } }";
+    let rust =
+        generate(&package(settings, &[("rt/a.comp", "#ifdef TRACE\nvoid main() {}\n#endif")]));
+    // Beside the pipeline's own items, the folder would clash with the runtime's short name.
+    assert!(rust.contains("pipelines::trace::stages::rt::a_comp::SHADER"), "{rust}");
+    assert_eq!(rust.matches("&rt::info(").count(), 1);
+    assert!(rust.contains(".variant(\"pipeline=trace\")"));
+}

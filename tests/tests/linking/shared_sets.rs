@@ -218,3 +218,41 @@ fn push_constants_must_fit_the_shared_range() {
         .success()
         .says("`push-range` has no effect");
 }
+
+#[test]
+fn a_variant_that_skips_the_header_lacks_the_set() {
+    let settings =
+        format!("{SET}\nrules = [{{ match = 'a.comp', variants = {{ LIT = [false, true] }} }}]");
+    let shader = "#if LIT\n#include \"frame.glsl\"\n#endif\nvoid main() {}";
+    let rust = generate(&package(
+        &settings,
+        &[HEADER, ("a.comp", shader), ("matched.comp", "void main() {}")],
+    ));
+    let info =
+        |variant: &str| rust.split_once(variant).unwrap().1.split_once(".recipe(").unwrap().0;
+    assert!(info(".variant(\"LIT=true\")").contains("SHADOWS"));
+    assert!(!info(".variant(\"LIT=false\")").contains("SHADOWS"));
+}
+
+#[test]
+fn a_shader_for_another_api_cannot_have_the_set() {
+    for target in ["wgpu", "opengl4.5"] {
+        let settings =
+            format!("{SET}\nrules = [{{ match = 'matched.comp', target = '{target}' }}]");
+        let project = package(&settings, &[HEADER, ("matched.comp", "void main() {}")]);
+        build(&project)
+            .failure()
+            .says(&format!("is for `vulkan1.2`, and this shader for `{target}`"));
+    }
+}
+
+#[test]
+fn a_hidden_counter_is_refused_by_name() {
+    let header = ("frame.hlsl", "[[vk::binding(0)]] AppendStructuredBuffer<uint> found;");
+    let shader = "#include \"frame.hlsl\"\n[numthreads(1, 1, 1)] void main() { found.Append(1); }";
+    let project = package(
+        "sets.frame = { header = 'frame.hlsl', set = 0 }",
+        &[header, ("a.comp.hlsl", shader)],
+    );
+    build(&project).failure().says("a shared set has no hidden counters");
+}

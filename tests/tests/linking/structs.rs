@@ -85,3 +85,23 @@ fn a_headers_module_gives_way_to_every_other_name_and_rustdoc_shows_the_fields()
         );
     }
 }
+
+#[test]
+fn the_module_of_a_header_hides_no_crate() {
+    let shader = "#include \"core/light.glsl\"\n#include \"value_noise.glsl\"
+layout(binding = 0) uniform Scene { Light light; Octave octave; };\nvoid main() {}";
+    let headers = [
+        ("core/light.glsl", "struct Light { vec4 color; };"),
+        ("value_noise.glsl", "struct Octave { vec4 scale; };"),
+    ];
+    let project =
+        package("[dependencies]\nvalue-noise = '1'", &[headers[0], headers[1], ("a.comp", shader)]);
+    project.shader(&["build", "shaders", "--out", "out"]).success();
+    let rust = project.read("out/shaders.rs");
+    for name in ["core", "value_noise"] {
+        assert!(
+            rust.contains(&format!("pub mod {name}_ {{"))
+                && !rust.contains(&format!("pub mod {name} {{"))
+        );
+    }
+}

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::codegen::SharedSet;
 use crate::driver::state::{CompiledGroup, CompiledJob};
 use crate::model::{
-    Binding, BindingHint, Comparison, Diagnostic, Length, Reflection, Resource, Stage, Target,
-    Tolerance,
+    Binding, BindingHint, Choice, Comparison, Diagnostic, Length, Reflection, Resource, Stage,
+    Target, Tolerance,
 };
 use crate::spirv::link::StageModule;
 use crate::support::text::shorten;
@@ -28,6 +28,14 @@ pub(super) fn check(
             let error = Diagnostic::error(message)
                 .with_help("a shader or pipeline can have only one of them");
             return vec![error.in_file(&module.file)];
+        }
+        let api = |target| (target == Target::Wgpu, target == Target::OpenGl4_5);
+        if api(module.target) != api(set.target) {
+            let (name, ours, theirs) = (&set.name, module.target.word(), set.target.word());
+            let message =
+                format!("the shared set `{name}` is for `{theirs}`, and this shader for `{ours}`");
+            let help = "give the shader a header of its own, or the header this `target` in a rule";
+            return vec![Diagnostic::error(message).with_help(help).in_file(&module.file)];
         }
         let shader = SetUser {
             job,
@@ -109,14 +117,20 @@ impl<'m> SetUser<'m, '_> {
         }
         let Some(binding) = self.bindings.iter().find(|it| it.binding == own.binding) else {
             let error = error(format!("that has no binding {}", own.binding));
-            return Some((
-                error.with_help("declare it in the set's header, or move it to another set"),
-                None,
-            ));
+            let owner = own.name.strip_suffix("_count");
+            let help = match declared.resources.iter().any(|it| Some(&*it.name) == owner) {
+                true => {
+                    "a shared set has no hidden counters: count in a `RWStructuredBuffer<uint>` of its own"
+                }
+                false => "declare it in the set's header, or move it to another set",
+            };
+            return Some((error.with_help(help), None));
         };
         let theirs = namesake.unwrap_or(&declared.resources[binding.resources[0]]);
         if let Some(what) = self.in_declaration(own, theirs, binding, namesake.is_some()) {
             let help = "the header is compiled on its own, with the `defines` and `target` that the settings give it";
+            let is_included = self.job.unit.sets.iter().all(|it| it.name != self.set.name);
+            let help = if is_included { help } else { "declare it as the header does" };
             return Some((error(what).with_help(help), Some(theirs)));
         }
         let (what, help) = self.in_use(own, theirs, binding)?;

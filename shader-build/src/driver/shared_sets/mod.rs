@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::state::{CompiledGroup, CompiledJob};
 use crate::codegen::SharedSet;
-use crate::model::{Compiler, DescriptorKind, Diagnostic, Reflection, Resource, Target};
+use crate::model::{Compiler, DescriptorKind, Diagnostic, Language, Reflection, Resource, Target};
 use crate::plan::{PlannedSet, UnitKind};
+use crate::settings::CompileOptions;
 use crate::spirv::bind::numbers::SPLIT_SAMPLER_OFFSET;
 use crate::spirv::link::{LinkedPipeline, StageModule};
 
@@ -91,15 +92,18 @@ fn has_set(job: &CompiledJob, set: &SharedSet, header: &CompiledJob) -> bool {
         return true;
     }
     // With variants or an installed compiler, an `#include` is looked up even where an `#if` skips it.
-    // A shader that has that set to itself, with none of the header's names, has skipped it.
-    let is_reached = job.job.variant.is_empty() && job.job.options.compiler == Compiler::Bundled;
+    // A shader with none of the header's names has skipped it, unless its compiler drops unused ones.
+    let CompileOptions { compiler, language, .. } = job.job.options;
+    let is_reached = job.job.variant.is_empty() && compiler == Compiler::Bundled;
+    let keeps_unused =
+        compiler == Compiler::Bundled || (compiler, language) == (Compiler::Glslc, Language::Glsl);
     let resources = || job.module().into_iter().flat_map(|it| &it.reflection.resources);
     let is_from_header =
         |own: &Resource| set.reflection.resources.iter().any(|it| it.name == own.name);
     job.reads.has_included(&header.reads)
         && (is_reached
             || resources().any(is_from_header)
-            || resources().all(|it| it.set != set.number))
+            || (!keeps_unused && resources().all(|it| it.set != set.number)))
 }
 
 impl CompiledGroup<'_> {

@@ -28,7 +28,7 @@ fn a_pipelines_label_has_its_variant() {
     assert_eq!(Vec::from_iter(pipelines::ALL.iter().map(|it| it.label())), expected);
     assert_eq!(
         (plain::STAGES, far::STAGES),
-        (&[offset_comp::SHADER][..], &[far::offset_comp::SHADER][..])
+        (&[offset_comp::SHADER][..], &[far::stages::offset_comp::SHADER][..])
     );
 }
 
