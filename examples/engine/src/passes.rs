@@ -1,7 +1,10 @@
 //! The pipelines of the three passes, with their layouts.
 
+use std::sync::Arc;
+
 use ash::vk;
 use headless::{Gpu, Result};
+use shader_reload::{Reloadable, Reloader};
 use shader_runtime::ash_038::{LayoutOptions, PipelineLayout, ShaderModules, VertexInput};
 use shader_runtime::{Pipeline, VertexLayout, vertex_layout};
 
@@ -13,24 +16,35 @@ use crate::shaders::pipelines::{cull, lit, shadow};
 const INPUT: VertexLayout = vertex_layout!(box_vert::SHADER, Vertex(Corner) { position, normal });
 
 pub struct Pass {
-    pub pipeline: vk::Pipeline,
-    pub layout: PipelineLayout,
+    pub pipeline: Reloadable<vk::Pipeline, Gpu>,
+    pub layout: Arc<PipelineLayout>,
 }
 
 impl Pass {
-    /// Gives it the label of `of` in captures and validation messages.
+    /// `create` makes the pipeline, now and after each edit of one of its stages.
     ///
     /// # Safety
-    /// It is `gpu`'s.
-    unsafe fn named(self, gpu: &Gpu, of: Pipeline) -> Result<Self> {
-        if let Some(names) = gpu.debug_names() {
-            // SAFETY: the caller vouches for the handles.
-            unsafe {
-                names.pipeline(self.pipeline, of)?;
-                names.layout(&self.layout, of.label())?;
+    /// `layout` is `gpu`'s and serves `of`, whose requirements `gpu` meets.
+    unsafe fn new(
+        gpu: &Gpu,
+        reloader: &Reloader,
+        (of, layout): (Pipeline, PipelineLayout),
+        create: fn(&Gpu, ShaderModules, &PipelineLayout) -> Result<vk::Pipeline>,
+    ) -> Result<Self> {
+        let layout = Arc::new(layout);
+        let own_layout = Arc::clone(&layout);
+        // SAFETY: the caller vouches for the device, and the reloader serves only code that fits it.
+        let pipeline = Reloadable::new(reloader, of.stages(), gpu, move |gpu, reloader| unsafe {
+            let modules = ShaderModules::with_code(&gpu.device, reloader.code(of.stages()))?;
+            let pipeline = create(gpu, modules, &own_layout)?;
+            // Captures and validation messages show these.
+            if let Some(names) = gpu.debug_names() {
+                names.pipeline(pipeline, of)?;
+                names.layout(&own_layout, of.label())?;
             }
-        }
-        Ok(self)
+            Result::Ok(pipeline)
+        })?;
+        Ok(Self { pipeline, layout })
     }
 }
 
@@ -44,31 +58,51 @@ pub struct Passes {
 impl Passes {
     /// # Safety
     /// `gpu` meets the requirements of the pipelines.
-    pub unsafe fn new(gpu: &Gpu) -> Result<Self> {
-        let (device, input) = (&gpu.device, VertexInput::new(INPUT));
+    pub unsafe fn new(gpu: &Gpu, reloader: &Reloader) -> Result<Self> {
+        let device = &gpu.device;
         // SAFETY: each layout is that of the modules that it goes with, and the caller vouches for `gpu`.
         unsafe {
-            let layout = PipelineLayout::new(device, lit::LAYOUT)?;
-            let values = lit::Specialization { exposure: 1.1 };
-            let modules = ShaderModules::new(device, lit::STAGES)?.specialize_all(&values)?;
-            let pipeline = gpu.graphics_pipeline(&modules, &layout, &input)?;
-            let lit = Pass { pipeline, layout }.named(gpu, lit::PIPELINE)?;
+            let own = (lit::PIPELINE, PipelineLayout::new(device, lit::LAYOUT)?);
+            let lit = Pass::new(gpu, reloader, own, |gpu, modules, layout| {
+                let modules = modules.specialize_all(&lit::Specialization { exposure: 1.1 })?;
+                gpu.graphics_pipeline(&modules, layout, &VertexInput::new(INPUT))
+            })?;
 
             // The other passes have the same sets, so they can take these set layouts as they are.
-            let prepare = |of: Pipeline| -> Result<_> {
+            let with_layout = |of: Pipeline| {
                 let (sets, options) = (lit.layout.set_layouts(), LayoutOptions::new());
-                let layout = PipelineLayout::with_set_layouts(device, of.layout(), sets, &options)?;
-                Ok((ShaderModules::new(device, of.stages())?, layout))
+                PipelineLayout::with_set_layouts(device, of.layout(), sets, &options)
+                    .map(|it| (of, it))
             };
-            let (modules, layout) = prepare(shadow::PIPELINE)?;
-            let pipeline = gpu.depth_pipeline(&modules, &layout, &input)?;
-            let shadow = Pass { pipeline, layout }.named(gpu, shadow::PIPELINE)?;
+            let shadow = Pass::new(
+                gpu,
+                reloader,
+                with_layout(shadow::PIPELINE)?,
+                |gpu, modules, layout| {
+                    gpu.depth_pipeline(&modules, layout, &VertexInput::new(INPUT))
+                },
+            )?;
             let cull = cull::Variant::ALL.iter().map(|view| {
-                let (modules, layout) = prepare(view.pipeline())?;
-                let pipeline = gpu.compute_pipeline(&modules, &layout)?;
-                Pass { pipeline, layout }.named(gpu, view.pipeline())
+                Pass::new(gpu, reloader, with_layout(view.pipeline())?, |gpu, modules, layout| {
+                    gpu.compute_pipeline(&modules, layout)
+                })
             });
             Ok(Self { cull: cull.collect::<Result<_>>()?, shadow, lit })
+        }
+    }
+
+    /// Makes the pipelines again whose stages were reloaded.
+    ///
+    /// # Safety
+    /// The device is idle.
+    pub unsafe fn update(&mut self, gpu: &Gpu, reloader: &Reloader) {
+        for pass in self.cull.iter_mut().chain([&mut self.shadow, &mut self.lit]) {
+            match pass.pipeline.update(reloader, gpu) {
+                // SAFETY: nothing uses it any more.
+                Ok(Some(old)) => unsafe { gpu.destroy_pipeline(old) },
+                Ok(None) => {}
+                Err(error) => eprintln!("the driver refused the new pipeline: {error}"),
+            }
         }
     }
 

@@ -22,7 +22,10 @@ pub struct Gpu {
     pub device: ash::Device,
     /// The physical device.
     pub physical: vk::PhysicalDevice,
+    /// What the device was created with.
+    pub features: DeviceFeatures,
     pub(crate) has_addresses: bool,
+    pub(crate) pipelines: RefCell<Vec<vk::Pipeline>>,
     queue: vk::Queue,
     family: u32,
     cleanups: RefCell<Vec<Cleanup>>,
@@ -71,13 +74,15 @@ impl Gpu {
                     has_addresses,
                     core_features,
                 ) {
-                    Ok((device, family)) => {
+                    Ok((device, family, features)) => {
                         let (queue, cleanups) =
                             (device.get_device_queue(family, 0), RefCell::default());
                         return Ok(Self {
                             device,
                             physical,
+                            features,
                             has_addresses,
+                            pipelines: RefCell::default(),
                             queue,
                             family,
                             cleanups,
@@ -167,11 +172,14 @@ impl Drop for Gpu {
     fn drop(&mut self) {
         self.cleanups.take().into_iter().rev().for_each(|cleanup| cleanup(&self.device));
         // SAFETY: every submission has been waited for.
-        unsafe { self.device.destroy_device(None) };
+        unsafe {
+            self.pipelines.take().into_iter().for_each(|it| self.device.destroy_pipeline(it, None));
+            self.device.destroy_device(None);
+        }
     }
 }
 
-/// A device with `needs` turned on, and the family of its queue.
+/// A device with `needs` turned on, the family of its queue, and all that it has turned on.
 ///
 /// # Safety
 /// `physical` is one of `instance`'s.
@@ -181,7 +189,7 @@ unsafe fn create_device(
     needs: &[Requirement],
     has_addresses: bool,
     core_features: bool,
-) -> Result<(ash::Device, u32)> {
+) -> Result<(ash::Device, u32, DeviceFeatures)> {
     // SAFETY: the caller got `physical` from `instance`. Vulkan 1.3 always has the two features.
     unsafe {
         let needs = needs.iter().copied();
@@ -208,7 +216,7 @@ unsafe fn create_device(
         let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(family);
         let queues = [queue.queue_priorities(&[1.0])];
         let info = features.info().queue_create_infos(&queues);
-        Ok((instance.create_device(physical, &info, None)?, family))
+        Ok((instance.create_device(physical, &info, None)?, family, features))
     }
 }
 

@@ -53,6 +53,16 @@ impl Gpu {
         unsafe { self.drawing_pipeline(modules, layout, input, &[], vk::SampleCountFlags::TYPE_1) }
     }
 
+    /// Destroys a pipeline now, and not with the device.
+    ///
+    /// # Safety
+    /// One of these methods made it, and nothing uses it any more.
+    pub unsafe fn destroy_pipeline(&self, pipeline: vk::Pipeline) {
+        self.pipelines.borrow_mut().retain(|kept| *kept != pipeline);
+        // SAFETY: the caller vouches for it.
+        unsafe { self.device.destroy_pipeline(pipeline, None) };
+    }
+
     /// `colors` has one format, or none.
     unsafe fn drawing_pipeline(
         &self,
@@ -106,8 +116,7 @@ impl Gpu {
         created: std::result::Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
     ) -> Result<vk::Pipeline> {
         let pipeline = created.map_err(|(_, error)| error)?[0];
-        // SAFETY: the device is idle when cleanups run.
-        self.defer(move |device| unsafe { device.destroy_pipeline(pipeline, None) });
+        self.pipelines.borrow_mut().push(pipeline);
         Ok(pipeline)
     }
 }

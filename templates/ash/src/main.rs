@@ -10,7 +10,7 @@ mod shaders {
 use std::time::Instant;
 
 use scene::Scene;
-use shader_reload::Reloader;
+use shader_reload::{Reloadable, Reloader};
 use window::Window;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -22,7 +22,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 struct App {
     reloader: Reloader,
     /// The scene comes first, so that it is dropped before its device.
-    view: Option<(Scene, Window)>,
+    view: Option<(Reloadable<Scene, Window>, Window)>,
     started: Instant,
     result: Result,
 }
@@ -37,7 +37,9 @@ fn main() -> Result {
 impl App {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result {
         let window = Window::new(event_loop, env!("CARGO_PKG_NAME"), shaders::ALL)?;
-        self.view = Some((Scene::new(&window, &self.reloader)?, window));
+        self.reloader.set_device(window.features());
+        let stages = shaders::pipelines::scene::STAGES;
+        self.view = Some((Reloadable::new(&self.reloader, stages, &window, Scene::new)?, window));
         Ok(())
     }
 
@@ -45,12 +47,10 @@ impl App {
         let Some((scene, window)) = &mut self.view else { return Ok(()) };
         if let Some(batch) = self.reloader.poll() {
             eprintln!("{batch}");
-            if batch.reloaded(shaders::pipelines::scene::STAGES) {
-                match Scene::new(window, &self.reloader) {
-                    Ok(new) => *scene = new,
-                    Err(error) => eprintln!("the driver refused the new pipeline: {error}"),
-                }
-            }
+        }
+        // This gives the old scene, which waits for the device as it is dropped.
+        if let Err(error) = scene.update(&self.reloader, window) {
+            eprintln!("the driver refused the new pipeline: {error}");
         }
         let seconds = self.started.elapsed().as_secs_f32();
         // SAFETY: the window gives commands that are rendering into it.

@@ -21,6 +21,7 @@ const WHOLE_IMAGE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
 
 pub struct Window {
     device: ash::Device,
+    features: DeviceFeatures,
     physical: vk::PhysicalDevice,
     queue: vk::Queue,
     pool: vk::CommandPool,
@@ -39,6 +40,9 @@ pub struct Window {
     surface: Surface,
 }
 
+/// A device, what it has turned on, and the family of its queue.
+type OpenDevice = (ash::Device, DeviceFeatures, u32);
+
 /// One image of the swapchain.
 #[derive(Clone, Copy)]
 struct Frame {
@@ -54,7 +58,7 @@ impl Window {
             .with_title(title)
             .with_inner_size(LogicalSize::new(960, 540));
         let surface = Surface::new(event_loop.create_window(attributes)?)?;
-        let (physical, device, family) = surface.open_best_device(shaders)?;
+        let (physical, (device, features, family)) = surface.open_best_device(shaders)?;
         // SAFETY: each handle is used with the device or instance that made it.
         unsafe {
             let mut window = Self {
@@ -71,6 +75,7 @@ impl Window {
                 extent: vk::Extent2D::default(),
                 made_for: None,
                 device,
+                features,
                 surface,
             };
             let (device, surface) = (&window.device, &window.surface);
@@ -96,6 +101,10 @@ impl Window {
     }
 
     /// The format of the one colour attachment. Shaders write linear light to it.
+    pub fn features(&self) -> &DeviceFeatures {
+        &self.features
+    }
+
     pub fn format(&self) -> vk::Format {
         self.format.format
     }
@@ -305,10 +314,7 @@ impl Surface {
     }
 
     /// A device, and the family of its one queue.
-    fn open_best_device(
-        &self,
-        shaders: &[Shader],
-    ) -> Result<(vk::PhysicalDevice, ash::Device, u32)> {
+    fn open_best_device(&self, shaders: &[Shader]) -> Result<(vk::PhysicalDevice, OpenDevice)> {
         let mut error = "there is no Vulkan device".into();
         // SAFETY: the devices are this instance's.
         unsafe {
@@ -322,7 +328,7 @@ impl Surface {
             });
             for physical in all {
                 match self.open_device(physical, shaders) {
-                    Ok((device, family)) => return Ok((physical, device, family)),
+                    Ok(device) => return Ok((physical, device)),
                     Err(cause) => error = cause,
                 }
             }
@@ -336,11 +342,11 @@ impl Surface {
         &self,
         physical: vk::PhysicalDevice,
         shaders: &[Shader],
-    ) -> Result<(ash::Device, u32)> {
+    ) -> Result<OpenDevice> {
         let instance = &self.instance;
         let needs =
             shaders.iter().flat_map(Shader::requirements).chain([Requirement::Version(1, 3)]);
-        // SAFETY: the caller vouches for the device. Vulkan 1.3 always has the two features.
+        // SAFETY: the caller vouches for the device. Vulkan 1.3 always has the three features.
         unsafe {
             let families = instance.get_physical_device_queue_family_properties(physical);
             let can_show = |family: &u32| {
@@ -357,6 +363,8 @@ impl Surface {
             let mut features = DeviceFeatures::new(instance, physical, vk::API_VERSION_1_3, needs)?;
             let own = features.structure::<vk::PhysicalDeviceVulkan13Features>();
             *own = own.dynamic_rendering(true).synchronization2(true);
+            // With a `target` of 1.3, an edit needs this for its first `discard`.
+            own.shader_demote_to_helper_invocation = vk::TRUE;
             features.add_extension(khr::swapchain::NAME);
             let extensions = instance.enumerate_device_extension_properties(physical)?;
             if has(&extensions, khr::portability_subset::NAME) {
@@ -365,7 +373,7 @@ impl Surface {
             let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(family);
             let queues = [queue.queue_priorities(&[1.0])];
             let info = features.info().queue_create_infos(&queues);
-            Ok((instance.create_device(physical, &info, None)?, family))
+            Ok((instance.create_device(physical, &info, None)?, features, family))
         }
     }
 }

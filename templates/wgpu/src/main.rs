@@ -11,7 +11,7 @@ mod shaders {
 }
 
 use scene::Scene;
-use shader_reload::Reloader;
+use shader_reload::{Reloadable, Reloader};
 use web_time::Instant;
 use window::Window;
 use winit::application::ApplicationHandler;
@@ -30,7 +30,7 @@ struct App {
 
 struct View {
     reloader: Reloader,
-    scene: Scene,
+    scene: Reloadable<Scene, Window>,
     window: Window,
     started: Instant,
 }
@@ -43,9 +43,11 @@ fn main() -> Result {
 
 impl View {
     async fn new(window: winit::window::Window) -> Result<Self> {
-        let reloader = Reloader::new(shaders::ALL);
+        let mut reloader = Reloader::new(shaders::ALL);
         let window = Window::new(window, shaders::ALL).await?;
-        let scene = Scene::new(&window, &reloader).await?;
+        reloader.set_device(&window.device);
+        let stages = shaders::pipelines::scene::STAGES;
+        let scene = Reloadable::new(&reloader, stages, &window, Scene::new)?;
         Ok(Self { reloader, scene, window, started: Instant::now() })
     }
 
@@ -53,15 +55,12 @@ impl View {
         let Self { reloader, scene, window, started } = self;
         if let Some(batch) = reloader.poll() {
             platform::report(&batch);
-            // Only the desktop reloads, and it may wait.
-            if batch.reloaded(shaders::pipelines::scene::STAGES) {
-                match pollster::block_on(Scene::new(window, reloader)) {
-                    Ok(new) => *scene = new,
-                    Err(error) => platform::report(format!("wgpu refused the pipeline: {error}")),
-                }
-            }
         }
-        scene.update(window, started.elapsed().as_secs_f32());
+        // This gives the old scene, which wgpu keeps alive for as long as the GPU needs it.
+        if let Err(error) = scene.update(reloader, window) {
+            platform::report(format!("wgpu refused the pipeline: {error}"));
+        }
+        scene.set_time(window, started.elapsed().as_secs_f32());
         window.draw(|pass| scene.draw(pass))
     }
 }

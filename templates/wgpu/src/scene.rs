@@ -3,10 +3,10 @@
 use shader_reload::Reloader;
 use shader_runtime::wgpu_31::{self, Layouts, Wgpu};
 
-use crate::Result;
 use crate::shaders::pipelines::scene::{LAYOUT, Set0};
 use crate::shaders::{scene_frag, screen_vert};
 use crate::window::Window;
+use crate::{Result, platform};
 
 pub struct Scene {
     frame: wgpu::Buffer,
@@ -16,7 +16,7 @@ pub struct Scene {
 
 impl Scene {
     /// Makes the pipeline from the shaders as they are now.
-    pub async fn new(window: &Window, reloader: &Reloader) -> Result<Self> {
+    pub fn new(window: &Window, reloader: &Reloader) -> Result<Self> {
         let device = &window.device;
         let frame = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("frame"),
@@ -31,7 +31,8 @@ impl Scene {
         // Outside such a scope, wgpu panics on an edit that this device cannot run.
         let errors = device.push_error_scope(wgpu::ErrorFilter::Validation);
         let [vertex, fragment] = [screen_vert::SHADER, scene_frag::SHADER].map(|shader| {
-            let descriptor = wgpu_31::module_descriptor_from(&shader, reloader.spirv(shader));
+            let (words, wgsl) = (reloader.spirv(shader), reloader.wgsl(shader));
+            let descriptor = wgpu_31::module_descriptor_with(&shader, words, wgsl);
             descriptor.map(|descriptor| device.create_shader_module(descriptor))
         });
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -55,13 +56,11 @@ impl Scene {
             multiview_mask: None,
             cache: None,
         });
-        match errors.pop().await {
-            Some(error) => Err(error.into()),
-            None => Ok(Self { frame, group, pipeline }),
-        }
+        platform::check(errors.pop())?;
+        Ok(Self { frame, group, pipeline })
     }
 
-    pub fn update(&self, window: &Window, seconds: f32) {
+    pub fn set_time(&self, window: &Window, seconds: f32) {
         let frame = scene_frag::Frame::new(window.size(), seconds);
         window.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
     }

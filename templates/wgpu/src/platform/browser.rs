@@ -21,6 +21,12 @@ pub fn window_attributes() -> WindowAttributes {
     WindowAttributes::default().with_append(true)
 }
 
+/// A browser cannot wait for an error scope, so what that catches is only reported.
+pub fn check(caught: impl Future<Output = Option<wgpu::Error>> + 'static) -> Result {
+    spawn(async { caught.await.into_iter().for_each(report) });
+    Ok(())
+}
+
 pub fn report(message: impl Display) {
     web_sys::console::warn_1(&message.to_string().into());
 }

@@ -23,6 +23,11 @@ pub fn spawn(work: impl Future<Output = ()>) {
     pollster::block_on(work);
 }
 
+/// Fails if an error scope caught something.
+pub fn check(caught: impl Future<Output = Option<wgpu::Error>>) -> Result {
+    pollster::block_on(caught).map_or(Ok(()), |error| Err(error.into()))
+}
+
 pub fn report(message: impl Display) {
     eprintln!("{message}");
 }
