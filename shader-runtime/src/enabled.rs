@@ -73,11 +73,18 @@ impl Edit<'_> {
             Some(_) => requirements::of_code(self.built, words, borrowed, unnamed),
             None => requirements::declared_by(self.built, words, unnamed),
         };
-        let mut granted = needs(self.built.spirv(), &[]);
-        granted.extend(self.vulkan.map(|minor| Requirement::Version(1, minor)));
-        let has = |need| follows_from(&granted, need) || has(need);
-        let all = needs(self.words, self.borrowed).into_iter();
-        all.filter(|need| !is_met(*need, &has)).map(|need| need.to_string()).collect()
+        let mut granted = Vec::from_iter(self.vulkan.map(|minor| Requirement::Version(1, minor)));
+        let mut lacking = needs(self.words, self.borrowed);
+        let mut drop_met = |granted: &[Requirement]| {
+            lacking.retain(|need| !is_met(*need, &|need| follows_from(granted, need) || has(need)));
+            lacking.is_empty()
+        };
+        // The built shader runs, so the device has what that needs.
+        if !drop_met(&granted) {
+            granted.extend(needs(self.built.spirv(), &[]));
+            drop_met(&granted);
+        }
+        lacking.iter().map(ToString::to_string).collect()
     }
 }
 
@@ -91,7 +98,7 @@ fn is_met(need: Requirement, has: &dyn Fn(Requirement) -> bool) -> bool {
         || match need {
             Requirement::AnyOf(choices) => choices.iter().any(|it| is_met(*it, has)),
             Requirement::Conditional { when, then } => !is_met(*when, has) || is_met(*then, has),
-            // A plain `discard` is this instruction in SPIR-V 1.6, and no version of Vulkan checks the feature.
+            // Some compilers write a plain `discard` so. Vulkan 1.3 has no rule that asks for the feature.
             Requirement::Feature(it)
                 if it.extension() == Some(&KHR_SHADER_TERMINATE_INVOCATION) =>
             {

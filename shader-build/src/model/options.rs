@@ -272,3 +272,19 @@ impl std::fmt::Display for VariantValue {
 
 /// A value for each axis, in the order of the settings. Empty for a shader without variants.
 pub type Variant = Vec<(String, VariantValue)>;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_start_of_a_message_names_back_ends() {
+        let named = |message| Vec::from_iter(WgpuBackend::named_in(message).map(Choice::word));
+        assert_eq!(
+            named("wgpu on `vulkan`, `metal` and `dx12` lacks it"),
+            ["vulkan", "metal", "dx12"]
+        );
+        assert_eq!(named("wgpu on `metal` does not support `vulkan`"), ["metal"]);
+        assert_eq!(named("`metal` is unused"), [""; 0]);
+    }
+}

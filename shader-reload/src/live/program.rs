@@ -57,7 +57,7 @@ impl Program {
             for need in device.__lacking(&edit) {
                 changes.push(format!("{name} now needs {need}"));
                 help.push(String::from(match self.device {
-                    Some(_) => "the device was created without that: a rebuild adds it to the shader's requirements",
+                    Some(_) => "the device was created without that: turn it on, or rebuild so that the shader's requirements list it",
                     None => "if the device has that turned on, say so with `Reloader::set_device`",
                 }));
             }

@@ -59,12 +59,12 @@ fn dynamic_indexing(bindings: &[Binding], module: &Module, all: &mut Vec<Require
     for instruction in module.instructions() {
         if let (op::ACCESS_CHAIN | op::IN_BOUNDS_ACCESS_CHAIN, &[_, _, base, index, ..]) =
             instruction
-            && !module.is_constant(index)
             && let Some(&[binding]) = module.decoration(base, BINDING)
             && let set = module.decoration(base, DESCRIPTOR_SET).and_then(<[u32]>::first)
             && let place = (set.copied().unwrap_or(0), binding)
             && let Some(binding) = bindings.iter().find(|it| (it.set(), it.binding()) == place)
             && binding.is_array()
+            && !module.is_constant(index)
             && let Some(capability) = indexing_capability(binding.kind())
         {
             all.extend(of_capability(capability, module).unwrap_or_default());

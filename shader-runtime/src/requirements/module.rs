@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::cell::OnceCell;
 
 use super::op;
 use crate::spirv::instructions;
@@ -12,12 +13,15 @@ pub(super) type Instruction<'a> = (u32, &'a [u32]);
 
 pub(super) struct Module<'a> {
     words: &'a [u32],
+    /// Without the many that no rule is about. Hot reload reads these in a frame, unoptimised.
+    notable: Vec<Instruction<'a>>,
     entry_point: &'static str,
     pub stage: Stage,
     pub extensions: Vec<&'a str>,
     /// With the operands that follow the id.
     types: BTreeMap<u32, Instruction<'a>>,
-    values: BTreeMap<u32, Instruction<'a>>,
+    /// Few modules give a rule cause to ask for these.
+    values: OnceCell<BTreeMap<u32, Instruction<'a>>>,
     /// The operands of each decoration, by its target and its number.
     decorations: BTreeMap<(u32, u32), &'a [u32]>,
 }
@@ -33,9 +37,13 @@ pub(super) enum Number {
 impl<'a> Module<'a> {
     /// `words` are the shader's, or an edit of them.
     pub fn new(shader: &Shader, words: &'a [u32]) -> Self {
-        let (mut types, mut values) = (BTreeMap::new(), BTreeMap::new());
+        let (mut types, mut notable) = (BTreeMap::new(), Vec::new());
         let (mut decorations, mut extensions) = (BTreeMap::new(), Vec::new());
         for instruction in instructions(words) {
+            if op::is_ordinary(instruction.0) {
+                continue;
+            }
+            notable.push(instruction);
             match instruction {
                 (op::EXTENSION, name) => extensions.push(extension_name(name, shader.extensions())),
                 (op::DECORATE, [id, decoration, rest @ ..]) => {
@@ -43,10 +51,6 @@ impl<'a> Module<'a> {
                 }
                 (opcode, [id, rest @ ..]) if op::is_type(opcode) => {
                     types.insert(*id, (opcode, rest));
-                }
-                // Names and decorations come before the types, so this is a result's type.
-                (_, [of_type, id, ..]) if types.contains_key(of_type) => {
-                    values.insert(*id, instruction);
                 }
                 _ => {}
             }
@@ -57,16 +61,17 @@ impl<'a> Module<'a> {
             stage: shader.stage(),
             extensions,
             types,
-            values,
+            notable,
+            values: OnceCell::new(),
             decorations,
         }
     }
 
-    pub fn instructions(&self) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
-        instructions(self.words)
+    pub fn instructions(&self) -> impl Iterator<Item = Instruction<'a>> {
+        self.notable.iter().copied()
     }
 
-    pub fn capabilities(&self) -> impl Iterator<Item = u32> + use<'a> {
+    pub fn capabilities(&self) -> impl Iterator<Item = u32> {
         let all = self.instructions().filter(|instruction| instruction.0 == op::CAPABILITY);
         all.filter_map(|(_, operands)| operands.first().copied())
     }
@@ -108,7 +113,20 @@ impl<'a> Module<'a> {
 
     /// The instruction that gives `value`.
     pub fn source(&self, value: u32) -> Option<Instruction<'a>> {
-        self.values.get(&value).copied()
+        let values = self.values.get_or_init(|| {
+            // Names and decorations come before the types, so from there on a type is a result's.
+            let code = instructions(self.words).skip_while(|it| !op::is_type(it.0));
+            let results = code.filter_map(|instruction| match instruction {
+                (opcode, [of_type, id, ..])
+                    if !op::is_type(opcode) && self.types.contains_key(of_type) =>
+                {
+                    Some((*id, instruction))
+                }
+                _ => None,
+            });
+            results.collect()
+        });
+        values.get(&value).copied()
     }
 
     pub fn type_of(&self, value: u32) -> Option<u32> {

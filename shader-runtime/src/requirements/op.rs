@@ -114,3 +114,8 @@ pub mod scope {
     pub const SUBGROUP: u32 = 3;
     pub const QUEUE_FAMILY: u32 = 5;
 }
+
+/// Whether it is a name, a line, a load, a composite, arithmetic, a comparison or a branch.
+pub fn is_ordinary(opcode: u32) -> bool {
+    matches!(opcode, 5..=8 | 12 | LOAD | 77..=84 | 109..=191 | 245..=251 | 253..=255)
+}

@@ -8,6 +8,8 @@ use super::Hints;
 use crate::source::Inputs;
 
 /// The quiet after which an ordinary save is read.
+const HASTY: Duration = Duration::from_micros(100);
+/// The quiet after which its result is published.
 const BRIEF: Duration = Duration::from_millis(2);
 /// The quiet after which a file is believed to be empty, gone or broken, and a crowd of changes to
 /// be over.
@@ -75,11 +77,11 @@ impl Batch {
         let quiet = if !self.open.is_empty() {
             STILL_OPEN
         } else if self.hints.is_empty() {
-            if doubtful { PATIENT } else { Duration::ZERO }
+            if doubtful { PATIENT } else { BRIEF }
         } else if self.touched.len() > PATHS_OF_A_SAVE || self.hints.iter().any(is_hollow) {
             PATIENT
         } else {
-            BRIEF
+            HASTY
         };
         (self.last_change + quiet).min(began + LONGEST).saturating_duration_since(Instant::now())
     }
