@@ -18,7 +18,7 @@ fn fault(case: &str, more: &str, name: &str) {
 }
 
 fn main() {
-    for case in ["forms", "permutations", "shared", "stages", "wgpu"] {
+    for case in ["forms", "live", "live_wgpu", "permutations", "shared", "stages", "wgpu"] {
         let settings = fs::read_to_string(format!("cases/{case}/settings.toml")).unwrap();
         build(&format!("cases/{case}"), &settings, case);
     }

@@ -48,6 +48,11 @@ import("/script.js").then((script) => script.default()).then(
 /// # Panics
 /// If the script throws, with what it wrote to the console.
 pub fn run(folder: &Path, script: &str) -> Value {
+    run_with(folder, script, |_| {})
+}
+
+/// As [`run`]. When the script fetches `/signal/TEXT`, `on_signal` is called with that text.
+pub fn run_with(folder: &Path, script: &str, mut on_signal: impl FnMut(&str)) -> Value {
     let server = Server::http("127.0.0.1:0").unwrap();
     let profile = tempfile::tempdir().unwrap();
     let mut browser = Browser::open(&format!("http://{}/", server.server_addr()), profile.path());
@@ -67,6 +72,10 @@ pub fn run(folder: &Path, script: &str) -> Value {
                 let mut result: Value = serde_json::from_reader(request.as_reader()).unwrap();
                 assert!(result["error"].is_null(), "{:#}\n{:#}", result["error"], result["log"]);
                 return result["value"].take();
+            }
+            path if let Some(text) = path.strip_prefix("signal/") => {
+                on_signal(text);
+                Ok(Vec::new())
             }
             path => fs::read(folder.join(path)),
         };

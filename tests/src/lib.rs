@@ -5,12 +5,14 @@ mod embed;
 #[cfg(target_os = "linux")]
 pub mod process;
 mod project;
+mod server;
 pub mod vulkan;
 
 use std::path::{Path, PathBuf};
 
 pub use embed::embed;
 pub use project::{Project, Run};
+pub use server::Server;
 
 /// The root of this checkout.
 pub fn checkout() -> &'static Path {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-/// The resources that this process holds.
+/// The resources that a process holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Usage {
     /// Its threads.
@@ -18,15 +18,20 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// As they are now.
+    /// Those of this process.
     pub fn now() -> Self {
-        let status = fs::read_to_string("/proc/self/status").unwrap();
+        Self::of(std::process::id())
+    }
+
+    /// Those of the process `id`.
+    pub fn of(id: u32) -> Self {
+        let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap();
         let memory = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
         Self {
-            threads: fs::read_dir("/proc/self/task").unwrap().count(),
-            handles: fs::read_dir("/proc/self/fd").unwrap().count(),
-            watches: watches_of(std::process::id()),
-            children: children_of(std::process::id()).len(),
+            threads: fs::read_dir(format!("/proc/{id}/task")).unwrap().count(),
+            handles: fs::read_dir(format!("/proc/{id}/fd")).unwrap().count(),
+            watches: watches_of(id),
+            children: children_of(id).len(),
             memory_kib: memory.trim_end_matches("kB").trim().parse().unwrap(),
         }
     }

@@ -9,6 +9,8 @@ macro_rules! cases {
 
 cases! {
     forms = "forms.rs"
+    live = "live.rs"
+    live_wgpu = "live_wgpu.rs"
     permutations = "permutations.rs"
     shared = "shared.rs"
     stages = "stages.rs"

@@ -5,28 +5,14 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 use serde_json::{Value, json};
-use shader_tests::{Project, Run, browser, checkout};
+use shader_tests::{Project, Run, Server, browser, checkout};
 
 use crate::templates::generate;
 
 /// The template's page in `template`, and the checks in `checks`.
 static SITE: LazyLock<PathBuf> = LazyLock::new(|| {
-    // The checks are an example of the template's package, so that the two share one wgpu.
-    let project = generate("wgpu", "in-a-browser");
-    let checks = json!(checkout().join("tests/web"));
-    // The checks turn the `glsl` feature on, beside which the setting would get a warning.
-    let manifest = project.read("Cargo.toml").replace("compiler = \"shared\"", "");
-    project
-        .write(
-            "Cargo.toml",
-            format!("{manifest}\n[dev-dependencies]\nshader-web-tests.path = {checks}"),
-        )
-        .write("examples/checks.rs", "fn main() { shader_web_tests::browser::show_panics() }");
-    let mut cargo = project.command(env!("CARGO"));
-    cargo.args(["build", "--target", "wasm32-unknown-unknown", "--bins", "--examples"]);
-    cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
-    cargo.envs(env::var_os("SHADER_WASM_RUSTC").map(|rustc| ("RUSTC", rustc)));
-    Run::of(&mut cargo).success().never_says("warning");
+    let project = template();
+    build(&project, &["--bins", "--examples"]);
 
     let built = Project::target_dir().join("wasm32-unknown-unknown/debug");
     let site = Path::new(env!("CARGO_TARGET_TMPDIR")).join("site");
@@ -38,6 +24,29 @@ static SITE: LazyLock<PathBuf> = LazyLock::new(|| {
     fs::copy(project.path("web/index.html"), site.join("template/index.html")).unwrap();
     site
 });
+
+/// The checks are an example of the template's package, so that the two share one wgpu.
+fn template() -> Project {
+    let project = generate("wgpu", "in-a-browser");
+    let checks = json!(checkout().join("tests/web"));
+    // The checks turn the `glsl` feature on, beside which the setting would get a warning.
+    let manifest = project.read("Cargo.toml").replace("compiler = \"shared\"", "");
+    project
+        .write(
+            "Cargo.toml",
+            format!("{manifest}\n[dev-dependencies]\nshader-web-tests.path = {checks}"),
+        )
+        .write("examples/checks.rs", "fn main() { shader_web_tests::browser::show_panics() }");
+    project
+}
+
+fn build(project: &Project, arguments: &[&str]) {
+    let mut cargo = project.command(env!("CARGO"));
+    cargo.args(["build", "--target", "wasm32-unknown-unknown"]).args(arguments);
+    cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
+    cargo.envs(env::var_os("SHADER_WASM_RUSTC").map(|rustc| ("RUSTC", rustc)));
+    Run::of(&mut cargo).success().never_says("warning");
+}
 
 /// Builds as much of `wasm-bindgen` as the template's README uses, in the version that it needs.
 fn bindgen(user: &Project) -> PathBuf {
@@ -110,5 +119,57 @@ fn the_template_draws_on_webgpu_and_webgl2() {
         let picture = browser::run(&SITE, &format!("const KIND = '{kind}';{SCRIPT}"));
         // `DEEP` and `CREST` of scene.frag, in sRGB.
         assert_eq!(picture, json!({ "is_of_its_kind": true, "blues": [80, 231] }), "{kind}");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium, and Rust for wasm32"]
+fn a_save_changes_the_pixels_of_the_template() {
+    const SCRIPT: &str = r#"
+        if (KIND != "webgpu") delete Navigator.prototype.gpu;
+        // The program has the default address, and the test's server a free port.
+        globalThis.WebSocket = class extends WebSocket { constructor() { super(SERVER); } };
+        const page = await (await fetch("/remote/index.html")).text();
+        const small = "<style>canvas { width: 64px; height: 64px; }</style>";
+        const parts = `<base href="/remote/">${page}</body>${small}`;
+        document.body.append(document.createRange().createContextualFragment(parts));
+
+        const copy = new OffscreenCanvas(64, 64).getContext("2d");
+        const [request, seen] = [requestAnimationFrame, []];
+        const name = ([red, green, blue]) => blue > 0 ? "ripples" : `${red} ${green}`;
+        return new Promise((finish) => {
+            globalThis.requestAnimationFrame = (draw) => request((time) => {
+                draw(time);
+                const canvas = document.querySelector("canvas");
+                copy.clearRect(0, 0, 64, 64);
+                copy.drawImage(canvas, 0, 0);
+                const pixel = name(copy.getImageData(32, 32, 1, 1).data);
+                if (pixel == "0 0" || pixel == seen.at(-1) || canvas.getContext(KIND) == null) return;
+                seen.push(pixel);
+                seen.length == 3 ? finish(seen) : fetch(`/signal/${seen.length}`);
+            });
+            setTimeout(() => finish(seen), 120000);
+        });"#;
+    LazyLock::force(&SITE);
+    let project = template();
+    // With the example, so that the features are those of what is built already.
+    build(&project, &["--bins", "--examples", "--features", "remote-reload"]);
+    let site = Path::new(env!("CARGO_TARGET_TMPDIR")).join("site");
+    let mut command = project.command(Project::target_dir().join("debug/bindgen"));
+    let module = Project::target_dir().join("wasm32-unknown-unknown/debug/in-a-browser.wasm");
+    Run::of(command.arg(module).arg(site.join("remote/app"))).success();
+    fs::copy(project.path("web/index.html"), site.join("remote/index.html")).unwrap();
+
+    let (server, original) = (Server::start(&project, &["0"]), project.read("shaders/scene.frag"));
+    for kind in ["webgpu", "webgl2"] {
+        project.write("shaders/scene.frag", &original);
+        let script = format!("const [KIND, SERVER] = {};{SCRIPT}", json!([kind, server.url]));
+        let seen = browser::run_with(&site, &script, |pictures_seen| {
+            let color = if pictures_seen == "1" { "1, 0, 0" } else { "0, 1, 0" };
+            let edited =
+                original.replace("mix(DEEP, CREST,", &format!("mix(vec3({color}), vec3({color}),"));
+            project.write("shaders/scene.frag", edited);
+        });
+        assert_eq!(seen, json!(["ripples", "255 0", "0 255"]), "{kind}");
     }
 }

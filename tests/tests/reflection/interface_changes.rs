@@ -2,11 +2,10 @@
 
 use shader_build::Stage;
 use shader_build::internal::model::{
-    self, DescriptorKind, Dimension, Length, Member, Reflection, Scalar, Type,
+    DescriptorKind, Dimension, Length, Member, Reflection, Scalar, Type,
 };
 use shader_build::internal::reflect;
 use shader_build::internal::reload::changes;
-use spirv::Capability;
 
 use crate::assembler::sample;
 
@@ -21,11 +20,6 @@ fn members<'r>(reflection: &'r mut Reflection, name: &str) -> &'r mut Vec<Member
     &mut reflection.structs.iter_mut().find(|item| item.name == name).unwrap().members
 }
 
-fn needing(capability: Capability) -> impl FnOnce(&mut Reflection) {
-    let name = Some(format!("{capability:?}"));
-    move |it| it.capabilities.push(model::Capability { number: capability as u32, name })
-}
-
 #[test]
 fn asking_for_less_is_compatible() {
     for changes in [
@@ -37,7 +31,7 @@ fn asking_for_less_is_compatible() {
         after(|it| it.resources[1].name = "renamed".into()),
         after(|it| it.resources[0].access.write = false),
         after(|it| _ = members(it, "Camera").remove(1)),
-        after(needing(Capability::ImageQuery)),
+        after(|it| members(it, "Camera")[1].name = "gain".into()),
     ] {
         assert_eq!(changes, [""; 0]);
     }
@@ -53,8 +47,11 @@ fn what_the_program_relies_on_is_named() {
             "Camera.exposure moved from offset 8 to 12",
         ),
         (
-            after(|it| members(it, "Camera")[1].name = "gain".into()),
-            "Camera.gain was added at offset 8",
+            after(|it| {
+                let gain = &mut members(it, "Camera")[1];
+                (gain.name, gain.offset) = ("gain".into(), 12);
+            }),
+            "Camera.gain was added at offset 12",
         ),
         (
             after(|it| members(it, "Node")[1].ty = Type::Scalar(Scalar::F32)),
@@ -80,7 +77,6 @@ fn what_the_program_relies_on_is_named() {
             after(|it| it.entry_points[0].outputs[0].location = 1),
             "the fragment output shade moved from location 0 to 1",
         ),
-        (after(needing(Capability::Int64)), "the shader now needs the capability Int64"),
     ] {
         assert_eq!(changes, [expected]);
     }

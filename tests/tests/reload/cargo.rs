@@ -1,8 +1,8 @@
-//! A real program, built by Cargo with and without `watch`.
+//! A real program, built by Cargo with `watch`, with `remote`, and with neither.
 
 use std::{env, fs};
 
-use shader_tests::{Project, Run};
+use shader_tests::{Project, Run, Server};
 
 use crate::program::{Running, fragment};
 
@@ -10,6 +10,7 @@ const MANIFEST: &str = "
 [workspace]
 [features]
 hot-reload = ['shader-reload/watch']
+remote = ['shader-reload/remote']
 [dependencies]
 lighting = { path = 'lighting' }
 shader-macros = { path = '$ROOT/shader-macros' }
@@ -63,7 +64,14 @@ fn a_program_reloads_a_header_of_another_crate_and_ships_without_the_machinery()
     project.shader(&["build", "-DMORE", "--out", "out"]).success();
     let generated = project.read("out/shaders.rs");
     let recipe = generated.split_once("recipe!(RECIPE_").unwrap().1.split_once('"').unwrap().1;
-    let machinery = [folder, &recipe[..32], "SHADER_WATCH_POLL_MS", "SHADER_CACHE_DIR", "glslang"];
+    let machinery = [
+        folder,
+        &recipe[..32],
+        "SHADER_WATCH_POLL_MS",
+        "SHADER_CACHE_DIR",
+        "glslang",
+        "Sec-WebSocket",
+    ];
     let found = || {
         let bytes = fs::read(&program).unwrap();
         let text = String::from_utf8_lossy(&bytes);
@@ -71,14 +79,25 @@ fn a_program_reloads_a_header_of_another_crate_and_ships_without_the_machinery()
     };
 
     assert_eq!(build("hot-reload").compiled(), ["a.frag"]);
-    assert_eq!(found(), machinery);
+    assert_eq!(found(), machinery[..5]);
     let running = Running::start(&mut project.command(&program));
     assert_eq!(running.line(), "[11, 21]");
     project.write("lighting/glsl/lux.glsl", "#define LUX 2");
     assert_eq!(running.line(), "[12, 22]");
     drop(running);
 
+    assert_eq!(build("remote").says("cached a.frag").compiled(), [""; 0]);
+    assert_eq!(found(), [machinery[0], machinery[1], machinery[5]]);
+    let server = Server::start(&project, &["0"]);
+    let running =
+        Running::start(project.command(&program).env("SHADER_RELOAD_SERVER", &server.url));
+    assert_eq!(running.line(), "[12, 22]");
+    // The server knows nothing of the build script's define.
+    project.write("lighting/glsl/lux.glsl", "#define LUX 3");
+    assert_eq!(running.line(), "[13, 23]");
+    drop((running, server));
+
     assert_eq!(build("").says("cached a.frag").compiled(), [""; 0]);
     assert_eq!(found(), [""; 0]);
-    assert_eq!(Run::of(&mut project.command(&program)).success().stdout.trim(), "[12, 22]");
+    assert_eq!(Run::of(&mut project.command(&program)).success().stdout.trim(), "[13, 23]");
 }

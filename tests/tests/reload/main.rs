@@ -5,10 +5,14 @@ mod command;
 mod debug_info;
 mod discovery;
 mod editors;
+mod fitting;
+mod handle;
 #[cfg(target_os = "linux")]
 mod lifetime;
 mod outcomes;
 mod program;
+mod reflecting;
+mod remote;
 mod render;
 #[cfg(target_os = "linux")]
 mod soak;

@@ -65,7 +65,7 @@ pub fn value_in(words: &[u32]) -> u32 {
 /// A package with these settings.
 pub fn package(settings: &str) -> Project {
     let project = Project::package("reloaded", &format!("[package.metadata.shaders]\n{settings}"));
-    project.write("shaders/sentinel.frag", fragment("", 0));
+    project.write("shaders/sentinel.frag", fragment("", 0)).write("src/lib.rs", "");
     project
 }
 
@@ -73,6 +73,8 @@ pub struct Program<'a> {
     pub project: &'a Project,
     pub shaders: Vec<Shader>,
     pub reloader: Reloader,
+    /// Whether what it expects leaves out notices, such as those of a connection.
+    pub ignores_notices: bool,
     woken: Receiver<()>,
 }
 
@@ -87,7 +89,7 @@ impl<'a> Program<'a> {
     pub fn with(project: &'a Project, shaders: Vec<Shader>, builder: Builder) -> Self {
         let (wake, woken) = mpsc::channel();
         let reloader = builder.waker(move || _ = wake.send(())).start(&shaders);
-        Self { project, shaders, reloader, woken }
+        Self { project, shaders, reloader, ignores_notices: false, woken }
     }
 
     #[track_caller]
@@ -124,9 +126,16 @@ impl<'a> Program<'a> {
     /// Asserts what the next batch holds, like `reloaded a.frag b.frag, failed c.frag`.
     #[track_caller]
     pub fn expect(&mut self, expected: &str) -> Batch {
-        let batch = self.next();
-        assert_eq!(summary(&batch), expected, "{batch}");
-        batch
+        loop {
+            let batch = self.next();
+            let found = summary(&batch);
+            let is_kept = |event: &&str| !(self.ignores_notices && *event == "notice");
+            let found = Vec::from_iter(found.split(", ").filter(is_kept)).join(", ");
+            if !found.is_empty() {
+                assert_eq!(found, expected, "{batch}");
+                return batch;
+            }
+        }
     }
 
     /// Saves a file below `shaders/`, and asserts what comes of it.
@@ -160,6 +169,11 @@ pub fn summary(batch: &Batch) -> String {
             Event::Failed { shaders, .. } => ("failed", shaders),
             Event::NeedsRebuild { shaders, .. } => ("rebuild", shaders),
             Event::Recovered { shaders, .. } => ("recovered", shaders),
+            Event::Reflected { shaders, .. } => ("reflected", shaders),
+            Event::FilesAdded { files, .. } => return format!("added {}", files.join(" ")),
+            Event::FilesRemoved { files, .. } => return format!("removed {}", files.join(" ")),
+            Event::VariantCompiled { .. } => return "variant".to_owned(),
+            Event::VariantFailed { .. } => return "no variant".to_owned(),
             _ => return "notice".to_owned(),
         };
         let mut names: Vec<_> = shaders.iter().map(Shader::name).collect();
