@@ -148,6 +148,8 @@ fn wayland(project: &Project, program: &mut Command) -> Running {
         assert!(server.0.try_wait().unwrap().is_none(), "{}", project.read("weston.log"));
         thread::sleep(Duration::from_millis(20));
     }
+    // The newer driver that CI chooses for the other tests is built without Wayland.
+    program.env_remove("VK_ICD_FILENAMES");
     program.env("XDG_RUNTIME_DIR", project.root()).env("WAYLAND_DISPLAY", "display");
     server
 }
