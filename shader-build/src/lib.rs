@@ -100,7 +100,7 @@ pub mod internal {
         pub use crate::live::compat::changes;
         pub use crate::live::reload::{
             Accepted, Embedded, EmbeddedGroup, Engine, EngineOptions, GroupMail, HiddenUse, Host,
-            Mail, Problem, ProgramNeeds, Reloaded, Request, RequestedSource, Waker,
+            Mail, Problem, ProgramNeeds, Reloaded, Request, RequestedSource, UnknownFiles, Waker,
         };
         pub use crate::model::{FilledSlot, SlotKind, Supplied, Translation};
     }

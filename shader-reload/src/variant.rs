@@ -53,7 +53,7 @@ impl Variant {
         self
     }
 
-    /// Defines a macro as the text of `value`, in place of any define or axis of that name.
+    /// Defines a macro as the text of `value`, in place of any define of that name, or sets an axis.
     pub fn define(mut self, name: impl Into<String>, value: impl Display) -> Self {
         self.defines.push((name.into(), value.to_string()));
         self

@@ -25,8 +25,8 @@ type Lacking = dyn Fn(&Edit<'_>) -> Vec<String> + Send + Sync;
 pub struct Edit<'a> {
     pub built: &'a Shader,
     pub words: &'a [u32],
-    /// The bindings that it takes from other stages.
-    pub borrowed: &'a [Binding],
+    /// The bindings that it takes from other stages, and whether it may write to each.
+    pub borrowed: &'a [(Binding, bool)],
     /// The minor version of its target, if that is Vulkan.
     pub vulkan: Option<u32>,
 }

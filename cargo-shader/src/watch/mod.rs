@@ -143,7 +143,7 @@ impl Client for Watch<'_> {
     fn update(&mut self, hints: &Hints) -> Update {
         let _has_searched = self.packages.update(self.shaders, hints);
         #[cfg(feature = "serve")]
-        if let Some(server) = self.server.as_ref().filter(|_| _has_searched) {
+        if let Some(server) = self.server.as_ref().filter(|_| _has_searched && self.is_ready) {
             server.set_works(&self.packages.works);
         }
         if self.packages.errors.is_empty() {
@@ -209,8 +209,11 @@ impl Client for Watch<'_> {
             self.stopper.stop();
         }
         #[cfg(feature = "serve")]
-        if let Some(server) = self.server.as_ref().filter(|_| ready.is_some()) {
-            server.announce();
+        if let Some(server) = &self.server {
+            server.readmit(builds());
+            if ready.is_some() {
+                server.announce();
+            }
         }
     }
 

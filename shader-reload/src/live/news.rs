@@ -55,8 +55,8 @@ pub(crate) struct Compiled {
 pub(crate) struct Needs {
     /// The minor version of the target, if that is Vulkan.
     pub vulkan: Option<u32>,
-    /// The set and binding of what it takes from other stages.
-    pub borrowed: Vec<(u32, u32)>,
+    /// The set and binding of what it takes from other stages, and whether it may write to that.
+    pub borrowed: Vec<((u32, u32), bool)>,
     pub hidden: Vec<HiddenUse>,
     /// Each of wgpu's back ends that cannot run it, with the reason.
     pub refusals: Vec<(String, String)>,

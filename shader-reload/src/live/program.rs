@@ -50,8 +50,11 @@ impl Program {
             changes.extend(refusals.map(|(_, why)| format!("{name}: {why}")));
 
             let lenders = indices.iter().flat_map(|index| all[*index].bindings());
-            let is_borrowed = |it: &&Binding| needs.borrowed.contains(&(it.set(), it.binding()));
-            let borrowed = Vec::from_iter(lenders.filter(is_borrowed).copied());
+            let borrowed = Vec::from_iter(lenders.filter_map(|lent| {
+                let (_, writes) =
+                    needs.borrowed.iter().find(|it| it.0 == (lent.set(), lent.binding()))?;
+                Some((*lent, *writes))
+            }));
             let edit =
                 Edit { built, words: &module.words, borrowed: &borrowed, vulkan: needs.vulkan };
             for need in device.__lacking(&edit) {

@@ -11,10 +11,11 @@ pub use tungstenite::handshake::server::Request as Handshake;
 pub use tungstenite::http::{StatusCode, Uri};
 
 use super::Compiler;
-use super::news::News;
+use super::news::{News, Outcome, Problem};
 pub use super::wire::DEFAULT_ADDRESS;
 use super::wire::socket::{self, Socket, Stream};
 use super::wire::{self, Built, LARGEST_MESSAGE, ToProgram, ToServer};
+use crate::Diagnostic;
 
 /// All that one program may send before it starts.
 const LARGEST_GREETING: usize = 1 << 30;
@@ -39,6 +40,7 @@ struct Guest {
     greeting_size: usize,
     /// What it is told as soon as it can be.
     notices: BTreeSet<String>,
+    answers: Vec<ToProgram>,
     variants: HashSet<u64>,
     engine: Option<Engine>,
 }
@@ -56,8 +58,8 @@ pub fn attend(tcp: TcpStream, server: &dyn Server) -> Result<(), Box<dyn Error>>
     let socket = tungstenite::accept_hdr_with_config(Stream::new(tcp)?, admit, socket::config())
         .map_err(|error| error.to_string());
     let socket = Socket::after_handshake(socket.map_err(|error| refused.unwrap_or(error))?);
-    let (groups, greeting_size, notices, variants, engine) = Default::default();
-    let mut guest = Guest { socket, groups, greeting_size, notices, variants, engine };
+    let (groups, greeting_size, notices, answers, variants, engine) = Default::default();
+    let mut guest = Guest { socket, groups, greeting_size, notices, answers, variants, engine };
     loop {
         match guest.step(server) {
             Ok(()) => {}
@@ -85,7 +87,7 @@ impl Guest {
             .chain(variants.into_iter().map(|(number, it)| ToProgram::Variant(number, it)))
             .chain(files.map(ToProgram::Files))
             .chain(notices.into_iter().map(ToProgram::Notice));
-        let mut parts = Vec::from_iter(parts);
+        let mut parts = Vec::from_iter(parts.chain(self.answers.drain(..)));
         if must_answer || !parts.is_empty() {
             parts.extend(std::mem::take(&mut self.notices).into_iter().map(ToProgram::Notice));
             parts.push(ToProgram::EndOfBatch);
@@ -130,7 +132,13 @@ impl Guest {
                 } else if self.variants.len() < MOST_VARIANTS {
                     self.variants.insert(number);
                 } else {
-                    return Err("asks for more than 65536 variants at once");
+                    let error = Diagnostic::error(format!(
+                        "a server keeps at most {MOST_VARIANTS} variants"
+                    ));
+                    let outcome =
+                        Outcome { last_good: None, problem: Some(Problem::Errors(vec![error])) };
+                    self.answers.push(ToProgram::Variant(number, outcome));
+                    return Ok(());
                 }
                 Compiler::set_request(engine, number, request);
             }

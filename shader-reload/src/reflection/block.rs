@@ -138,7 +138,10 @@ impl<'a> Block<'a> {
         };
         let end = place(shape.1 - 1, shape.2 - 1).saturating_add(V::SCALAR_SIZE as u64);
         if end > bytes.len() as u64 {
-            return Err(error(format!("it ends at byte {end}, and there are {}", bytes.len())));
+            return Err(error(format!(
+                "it ends at byte {end}, and was given {} bytes",
+                bytes.len()
+            )));
         }
         for (column, row) in (0..shape.1).flat_map(|it| (0..shape.2).map(move |row| (it, row))) {
             let target = &mut bytes[place(column, row) as usize..][..V::SCALAR_SIZE];
@@ -153,7 +156,9 @@ impl<'a> Block<'a> {
         for step in path.split('.') {
             let mut parts = step.split('[');
             let name = parts.next().unwrap_or_default();
-            let block = owner.ok_or_else(|| format!("what comes before `{name}` is no struct"))?;
+            let block = owner.ok_or_else(|| {
+                format!("what comes before `{name}` is no struct, and is written whole")
+            })?;
             let member = block.members().iter().find(|it| it.name == name).ok_or_else(|| {
                 let names = Vec::from_iter(block.members().iter().map(|it| &*it.name)).join(", ");
                 format!("{} has no member `{name}`, only {names}", block.name())
@@ -163,7 +168,10 @@ impl<'a> Block<'a> {
             let indices =
                 indices.ok_or_else(|| format!("`{step}` has an index that is no number"))?;
             if indices.len() != member.arrays.len() {
-                return Err(format!("write `{name}{}`", "[index]".repeat(member.arrays.len())));
+                return Err(match member.arrays.len() {
+                    0 => format!("`{name}` is no array, and is written whole"),
+                    count => format!("write `{name}{}`", "[index]".repeat(count)),
+                });
             }
             for (index, array) in indices.into_iter().zip(&member.arrays) {
                 if let Some(length) = array.length.filter(|length| index >= *length) {

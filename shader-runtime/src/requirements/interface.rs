@@ -12,7 +12,7 @@ const DESCRIPTOR_SET: u32 = 34;
 
 pub(super) fn scan(
     shader: &Shader,
-    bindings: &[Binding],
+    borrowed: &[(Binding, bool)],
     module: &Module,
     all: &mut Vec<Requirement>,
 ) {
@@ -34,11 +34,14 @@ pub(super) fn scan(
         | Stages::TESSELLATION_CONTROL
         | Stages::TESSELLATION_EVALUATION
         | Stages::GEOMETRY;
-    for binding in bindings.iter().flat_map(|own| [own].into_iter().chain(own.aliases())) {
-        if binding.is_writable() && shader.stage() == Stage::Fragment {
+    let own = shader.bindings().iter().flat_map(|own| [own].into_iter().chain(own.aliases()));
+    let bindings =
+        Vec::from_iter(own.map(|it| (*it, it.is_writable())).chain(borrowed.iter().copied()));
+    for &(binding, is_writable) in &bindings {
+        if is_writable && shader.stage() == Stage::Fragment {
             all.push(table::FRAGMENT_STORES);
         }
-        if binding.is_writable() && before_rasterizer.contains(shader.stage().mask()) {
+        if is_writable && before_rasterizer.contains(shader.stage().mask()) {
             all.push(table::VERTEX_STORES);
         }
         if binding.is_runtime_sized() {
@@ -48,21 +51,22 @@ pub(super) fn scan(
             all.push(table::MUTABLE_DESCRIPTORS);
         }
     }
-    dynamic_indexing(bindings, module, all);
+    dynamic_indexing(&bindings, module, all);
     if shader.outputs().iter().any(|output| output.blend_index() > 0) {
         all.push(table::DUAL_SOURCE_BLEND);
     }
 }
 
 /// Compilers leave out the capabilities for indexing descriptors with a variable.
-fn dynamic_indexing(bindings: &[Binding], module: &Module, all: &mut Vec<Requirement>) {
+fn dynamic_indexing(bindings: &[(Binding, bool)], module: &Module, all: &mut Vec<Requirement>) {
     for instruction in module.instructions() {
         if let (op::ACCESS_CHAIN | op::IN_BOUNDS_ACCESS_CHAIN, &[_, _, base, index, ..]) =
             instruction
             && let Some(&[binding]) = module.decoration(base, BINDING)
             && let set = module.decoration(base, DESCRIPTOR_SET).and_then(<[u32]>::first)
             && let place = (set.copied().unwrap_or(0), binding)
-            && let Some(binding) = bindings.iter().find(|it| (it.set(), it.binding()) == place)
+            && let Some(binding) =
+                bindings.iter().map(|it| &it.0).find(|it| (it.set(), it.binding()) == place)
             && binding.is_array()
             && !module.is_constant(index)
             && let Some(capability) = indexing_capability(binding.kind())

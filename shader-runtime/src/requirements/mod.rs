@@ -144,10 +144,11 @@ impl Shader {
 }
 
 /// What `words` need in place of the shader's code, with the bindings `borrowed` beside its own.
+/// Each of those comes with whether the code may write to it.
 pub(crate) fn of_code<'a>(
     shader: &Shader,
     words: &'a [u32],
-    borrowed: &[Binding],
+    borrowed: &[(Binding, bool)],
     name_unknown: fn(&'a str) -> &'static str,
 ) -> Vec<Requirement> {
     let mut all = Vec::new();
@@ -160,7 +161,7 @@ pub(crate) fn of_code<'a>(
     });
     let module = Module::new(shader, words);
     add_declared(&module, name_unknown, &mut all);
-    interface::scan(shader, &[shader.bindings(), borrowed].concat(), &module, &mut all);
+    interface::scan(shader, borrowed, &module, &mut all);
     for scan in [
         atomics::scan,
         code::scan,

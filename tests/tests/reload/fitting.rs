@@ -90,6 +90,19 @@ fn what_a_layout_hides_from_a_stage_is_refused_with_the_declaration_that_shows_i
 }
 
 #[test]
+fn push_constants_are_shown_by_wgpu_and_by_the_range_of_any_stage() {
+    alone(|| {
+        for setting in ["target = 'wgpu'", "rules = [{ match = 'a.frag', push-range = 128 }]"] {
+            let project = package(&format!("{PIPELINE}\n{setting}"));
+            project
+                .write("shaders/a.vert", vertex("", "1"))
+                .write("shaders/a.frag", fragment(PUSH, "push.low"));
+            Program::run(&project).save("a.vert", vertex(PUSH, "push.high"), "reloaded a.vert");
+        }
+    });
+}
+
+#[test]
 fn a_stage_of_two_pipelines_must_fit_both() {
     alone(|| {
         let set = "sets.frame = { header = 'frame.glsl', set = 0 }";
@@ -124,6 +137,16 @@ fn an_open_array_may_be_indexed_up_to_its_capacity() {
         assert_says(&batch, "maps now needs 9 descriptors, and its capacity is 8");
         let batch = program.save("b.frag", indexing("2"), "rebuild b.frag");
         assert_says(&batch, "set `bindings.maps.capacity`");
+
+        let set = "sets.all = { header = 'all.glsl', set = 0, match = 'a.frag' }";
+        let project = package(&format!(
+            "{set}\nrules = [{{ match = 'all.glsl', bindings.maps.capacity = 8 }}]"
+        ));
+        project.write("shaders/all.glsl", "layout(binding = 0) uniform isampler2D maps[];");
+        project.write("shaders/a.frag", indexing("int(gl_FragCoord.x)"));
+        let mut program = Program::run(&project);
+        program.save("a.frag", indexing("7"), "reloaded a.frag");
+        assert_says(&program.save("a.frag", indexing("8"), "rebuild a.frag"), "its capacity is 8");
     });
 }
 

@@ -202,8 +202,8 @@ fn members_are_written_by_name_with_their_types_checked() {
             ("lights[0]", "it is a struct"),
             ("lights[-1]", "no number"),
             ("gain.x", "is no struct"),
-            ("rest[2]", "it ends at byte 116, and there are 112"),
-            ("rest[4294967295]", "and there are 112"),
+            ("rest[2]", "it ends at byte 116, and was given 112 bytes"),
+            ("rest[4294967295]", "and was given 112 bytes"),
         ] {
             let error = scene.write(&mut bytes, path, 1).unwrap_err().to_string();
             assert!(error.contains(cause) && error.contains(path), "{error}");
@@ -218,5 +218,29 @@ fn members_are_written_by_name_with_their_types_checked() {
         let by_columns = [(0, 1), (4, 2), (16, 3), (20, 4), (32, 5), (36, 6)];
         let by_rows = [(48, 1), (52, 3), (56, 5), (64, 2), (68, 4), (72, 6)];
         assert_eq!(written(&bytes), [by_columns, by_rows].concat());
+    });
+}
+
+#[test]
+fn a_define_that_names_an_axis_keeps_its_rules() {
+    alone(|| {
+        let project = package(
+            "rules = [{ match = 'a.frag', variants = { Q = ['LOW', 'HIGH'], FOG = [true] } }]",
+        );
+        let lines = "#if Q == LOW\n#define A 10\n#elif Q == HIGH\n#define A 20\n#endif
+            #ifdef FOG\n#define B 1\n#else\n#define B 2\n#endif";
+        project.write("shaders/a.frag", fragment(lines, "A + B"));
+        let mut program = Program::run(&project);
+        let of_shader = Variant::of([program.shader("a.frag")]);
+        for (quality, fog, expected) in
+            [("HIGH", "0", 22), ("LOW", "false", 12), ("HIGH", "true", 21)]
+        {
+            let variant =
+                program.reloader.compile(of_shader.clone().define("Q", quality).define("FOG", fog));
+            program.expect("variant");
+            assert_eq!(value_in(program.reloader.modules(variant).unwrap()[0].spirv()), expected);
+        }
+        program.reloader.compile(of_shader.define("Q", "ULTRA"));
+        assert_says(&program.expect("no variant"), "that is none of its words");
     });
 }

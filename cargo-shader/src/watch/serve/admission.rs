@@ -59,7 +59,11 @@ impl Admission {
         let mut query = handshake.uri().query().unwrap_or_default().split('&');
         let shown = query.find_map(|pair| pair.strip_prefix("token=")).unwrap_or_default();
         let is_wrong = !constant_time_eq(self.token.as_ref()?.as_bytes(), shown.as_bytes());
-        let reason = "the address must end in `/?token=` and the server's token";
+        let reason = if shown.is_empty() {
+            "the address must end in `?token=` and the server's token"
+        } else {
+            "the token is wrong"
+        };
         is_wrong.then(|| (StatusCode::UNAUTHORIZED, reason.into()))
     }
 

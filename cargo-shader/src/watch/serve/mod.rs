@@ -3,8 +3,9 @@
 mod admission;
 
 use std::io::{self, Write};
-use std::net::{IpAddr, SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
+use std::net::{IpAddr, Shutdown, SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -12,8 +13,8 @@ use std::time::Duration;
 use admission::Admission;
 use serde_json::{Value, json};
 use shader_build::Diagnostic;
-use shader_build::internal::Profile;
-use shader_build::internal::reload::Host;
+use shader_build::internal::reload::{Host, UnknownFiles};
+use shader_build::internal::{Built, Profile};
 use shader_reload::__serve::{self, DEFAULT_ADDRESS, Handshake, StatusCode};
 
 use crate::arguments::{Serving, Shaders};
@@ -34,6 +35,8 @@ pub struct Server {
     polling: Option<Duration>,
     json: bool,
     console: Arc<Console>,
+    /// The connection of each program, with its files that are not served.
+    guests: Mutex<Vec<(TcpStream, UnknownFiles)>>,
     /// A program that is refused tries again and again.
     last_refusal: Mutex<String>,
 }
@@ -62,6 +65,7 @@ impl Server {
             polling,
             json,
             console: Arc::clone(console),
+            guests: Mutex::default(),
             last_refusal: Mutex::default(),
         });
         let shared = Arc::clone(&server);
@@ -69,9 +73,22 @@ impl Server {
         Ok(Some(server))
     }
 
-    /// They count for programs that connect from now on.
+    /// Has each program connect again, since other settings may serve other shaders.
     pub fn set_works(&self, works: &[Work]) {
         *lock(&self.works) = works.to_vec();
+        lock(&self.guests).iter().for_each(|(tcp, _)| _ = tcp.shutdown(Shutdown::Both));
+    }
+
+    /// Has each program connect again that has a file which was not served, and is now among `builds`.
+    pub fn readmit<'a>(&self, builds: impl Iterator<Item = &'a Built> + Clone) {
+        for (tcp, unknown) in lock(&self.guests).iter() {
+            let is_built = |path: &PathBuf| {
+                builds.clone().flat_map(|it| &it.jobs).any(|job| job.path == *path)
+            };
+            if lock(unknown).iter().any(is_built) {
+                _ = tcp.shutdown(Shutdown::Both);
+            }
+        }
     }
 
     pub fn announce(&self) {
@@ -100,9 +117,13 @@ impl Server {
     }
 
     fn attend(&self, tcp: TcpStream) {
-        if let Err(cause) = __serve::attend(tcp, self) {
+        let guest = Guest { server: self, unknown_files: UnknownFiles::default() };
+        lock(&self.guests)
+            .extend(tcp.try_clone().map(|tcp| (tcp, Arc::clone(&guest.unknown_files))));
+        if let Err(cause) = __serve::attend(tcp, &guest) {
             self.tell_of_refusal(cause.to_string());
         }
+        lock(&self.guests).retain(|(_, files)| !Arc::ptr_eq(files, &guest.unknown_files));
     }
 
     fn tell_of_refusal(&self, cause: String) {
@@ -122,23 +143,31 @@ impl Server {
     }
 }
 
-impl __serve::Server for Server {
+/// The server as one program sees it.
+struct Guest<'a> {
+    server: &'a Server,
+    unknown_files: UnknownFiles,
+}
+
+impl __serve::Server for Guest<'_> {
     fn refusal(&self, handshake: &Handshake) -> Option<(StatusCode, String)> {
-        self.admission.refusal(handshake)
+        self.server.admission.refusal(handshake)
     }
 
     fn root_of(&self, name: &str) -> Option<String> {
-        let works = lock(&self.works);
+        let works = lock(&self.server.works);
         let work = works.iter().find(|work| work.name == name)?;
         let (package, _) = work.files.iter().chain(&work.macro_calls).next()?;
         package.root.to_str().map(String::from)
     }
 
     fn host(&self) -> (Host, Option<Duration>) {
-        let works = lock(&self.works);
+        let works = lock(&self.server.works);
         let all = works.iter().flat_map(|work| work.files.iter().chain(&work.macro_calls));
-        let session = work::session(self.jobs, &self.console);
-        (Host { session, selections: all.cloned().collect(), profile: self.profile }, self.polling)
+        let Server { jobs, console, profile, polling, .. } = self.server;
+        let (session, selections) = (work::session(*jobs, console), all.cloned().collect());
+        let unknown_files = Arc::clone(&self.unknown_files);
+        (Host { session, selections, profile: *profile, unknown_files }, *polling)
     }
 }
 

@@ -58,6 +58,10 @@ impl<'a> Fit<'a> {
         for jobs in &self.layouts {
             if let Some(set) = self.shared_set(jobs, new.set) {
                 let shared = self.resource_changes(&set.reflection, &set.options, new);
+                // The shader's own declaration does not know the set's capacity.
+                if let Some(change) = past_capacity(&set.reflection, &set.options, new) {
+                    return self.refuse(new, vec![change]);
+                }
                 if !own.is_empty() && !shared.is_empty() {
                     return self.refuse(new, if is_declared { own } else { shared });
                 }
@@ -87,7 +91,7 @@ impl<'a> Fit<'a> {
                 }));
             }
         }
-        self.needs.borrowed.extend((!own.is_empty()).then_some(place));
+        self.needs.borrowed.extend((!own.is_empty()).then_some((place, new.access.write)));
         if let Some(help) = hidden.filter(|_| !new.used_by.is_empty()) {
             let change =
                 format!("the {stage} stage now uses {name}, which its layout hides from it");
@@ -100,8 +104,8 @@ impl<'a> Fit<'a> {
         let (name, mut all) = (&new.name, self.built.resources.iter());
         match all.find(|it| (it.set, it.binding) == (new.set, new.binding) || it.name == *name) {
             None => self.help.push(format!(
-                "an edit may use what its shader or a header in `sets` declared at the build, \
-                 which {name} is not"
+                "a new binding needs a rebuild: declare `{name}` ahead of time, in the shader or in \
+                 a header in `sets`"
             )),
             Some(old) if old.is_array && old.count != Length::Runtime && old.count != new.count => {
                 self.help.push(format!(
@@ -135,13 +139,7 @@ impl<'a> Fit<'a> {
         let old = all.find(|it| (it.set, it.binding, it.kind) == (new.set, new.binding, new.kind));
         let Some(old) = old.filter(|_| changes.is_empty()) else { return changes };
         let (name, hint) = (&new.name, options.hint_for(other, old));
-        if let Some((needed, capacity)) = new.implied_length.zip(hint.capacity)
-            && needed > capacity
-        {
-            changes.push(format!(
-                "{name} now needs {needed} descriptors, and its capacity is {capacity}"
-            ));
-        }
+        changes.extend(past_capacity(other, options, new));
         if self.target == Target::Wgpu && !new.used_by.is_empty() {
             if old.access != new.access {
                 changes
@@ -170,13 +168,22 @@ impl<'a> Fit<'a> {
             return false;
         }
         let (name, stage) = (&new.name, self.stage.name());
-        let help = match self.unit.rust.push_range.as_ref().map(|range| &range.stages) {
-            _ if new.used_by.is_empty() => return true,
-            Some(Some(stages)) if !stages.contains(&self.stage) => {
-                format!("list `{stage}` among the `stages` of `push-range`")
+        let hides = |jobs: &Vec<usize>| {
+            let mut units = jobs.iter().filter_map(|job| self.served.jobs().nth(*job));
+            match units.find_map(|(unit, _)| unit.rust.push_range.as_ref()).map(|it| &it.stages) {
+                Some(Some(stages)) if !stages.contains(&self.stage) => {
+                    Some(format!("list `{stage}` among the `stages` of `push-range`"))
+                }
+                Some(_) => None,
+                None => {
+                    Some("set `push-range`, which shows the push constants to all stages".into())
+                }
             }
-            Some(_) => return true,
-            None => "set `push-range`, which shows the push constants to all stages".into(),
+        };
+        // wgpu shows its immediates to every stage.
+        let may_be_hidden = self.target != Target::Wgpu && !new.used_by.is_empty();
+        let Some(help) = self.layouts.iter().find_map(hides).filter(|_| may_be_hidden) else {
+            return true;
         };
         let change =
             format!("the {stage} stage now uses bytes of {name} that its layout hides from it");
@@ -199,9 +206,18 @@ impl<'a> Fit<'a> {
         let mut known = Vec::new();
         for other in jobs.map(|(other, _)| other).chain(sets) {
             let prints = other.fingerprints();
-            known.extend(other.pointees.iter().map(|id| prints[id.0].clone()));
+            known.extend(other.pointees.iter().map(|id| prints[id.0]));
         }
         let prints = rest.fingerprints();
         rest.pointees.retain(|id| !known.contains(&prints[id.0]));
     }
+}
+
+/// Whether `new` has a constant index beyond the capacity that `options` give its binding in `other`.
+fn past_capacity(other: &Reflection, options: &RustOptions, new: &Resource) -> Option<String> {
+    let mut here =
+        other.resources.iter().filter(|it| (it.set, it.binding) == (new.set, new.binding));
+    let capacity = here.find_map(|old| options.hint_for(other, old).capacity)?;
+    let needed = new.implied_length.or(new.count.value()).filter(|needed| *needed > capacity)?;
+    Some(format!("{} now needs {needed} descriptors, and its capacity is {capacity}", new.name))
 }

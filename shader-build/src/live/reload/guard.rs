@@ -5,16 +5,27 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use crate::driver::Session;
+use crate::model::DebugInfo;
 use crate::plan::{Job, Package, Profile, Selection, Unit};
+use crate::support::lock;
 use crate::support::text::is_identifier;
 
 /// The server's own units, by their package's folder and their name.
-pub(super) struct Guard(HashMap<(PathBuf, String), Vec<Unit>>);
+pub(super) struct Guard(HashMap<(PathBuf, String), Vec<Unit>>, UnknownFiles);
+
+/// The files that a program has and the server could not plan, as while one is half typed.
+pub type UnknownFiles = Arc<Mutex<Vec<PathBuf>>>;
 
 impl Guard {
-    pub fn new(session: &Session, selections: &[(Package, Selection)], profile: Profile) -> Self {
+    pub fn new(
+        session: &Session,
+        selections: &[(Package, Selection)],
+        profile: Profile,
+        unknown: UnknownFiles,
+    ) -> Self {
         let mut units = HashMap::<_, Vec<_>>::new();
         for (package, selection) in selections {
             for group in session.plan(package, selection, profile).groups {
@@ -23,14 +34,19 @@ impl Guard {
                 }
             }
         }
-        Self(units)
+        Self(units, unknown)
     }
 
     /// Gives `unit` the server's folders and limits, or says why it is not served.
     pub fn admit(&self, root: &Path, unit: &mut Unit) -> Result<(), String> {
-        let namesakes = self.0.get(&(root.to_owned(), unit.name.clone())).into_iter().flatten();
-        let mut cause = "the server's package has no such shader";
-        for own in namesakes.filter(|own| own.inline == unit.inline && own.kind == unit.kind) {
+        let namesakes = self.0.get(&(root.to_owned(), unit.name.clone()));
+        lock(&self.1).extend(namesakes.is_none().then(|| root.join(&unit.name)));
+        let mut cause = "the server's package has no such shader, or cannot tell its stage yet";
+        for own in namesakes
+            .into_iter()
+            .flatten()
+            .filter(|own| own.inline == unit.inline && own.kind == unit.kind)
+        {
             if let Some(found) = difference(own, unit) {
                 cause = found;
                 continue;
@@ -41,7 +57,10 @@ impl Guard {
             }
             return Ok(());
         }
-        Err(format!("`{}` will not reload: {cause}", unit.label))
+        Err(format!(
+            "`{}` and the other stages of its pipelines will not reload: {cause}",
+            unit.label
+        ))
     }
 }
 
@@ -50,7 +69,9 @@ fn difference(own: &Unit, unit: &Unit) -> Option<&'static str> {
     let is_same =
         |(a, b): (&String, &String)| a == b || (Path::new(a).has_root() && Path::new(b).has_root());
     if ours.len() != theirs.len() || !ours.iter().zip(theirs).all(is_same) {
-        return Some("it was built with other include folders than the server has");
+        return Some(
+            "it was built with other include folders: rebuild, or give the server the same with `-I`",
+        );
     }
     let has_its_compiler = |job: &Job| {
         let (ours, theirs) = (&own.jobs[0].options, &job.options);
@@ -59,6 +80,12 @@ fn difference(own: &Unit, unit: &Unit) -> Option<&'static str> {
     };
     if unit.jobs.is_empty() || !unit.jobs.iter().all(has_its_compiler) {
         return Some("it was built with another compiler or other arguments than the server has");
+    }
+    // Debug information holds the sources.
+    let has_sources =
+        |it: &Unit| it.jobs.iter().any(|job| job.options.debug_info != DebugInfo::None);
+    if has_sources(unit) && !has_sources(own) {
+        return Some("it was built with `debug-info`, which the server does not have");
     }
     let is_harmless = |job: &Job| {
         let is_own =

@@ -12,6 +12,7 @@ mod requests;
 mod seen;
 mod server;
 
+pub use guard::UnknownFiles;
 pub use report::{
     Accepted, Embedded, EmbeddedGroup, GroupMail, HiddenUse, Mail, Problem, ProgramNeeds, Reloaded,
     Request, RequestedSource, Waker,
@@ -64,6 +65,8 @@ pub struct Host {
     pub selections: Vec<(Package, Selection)>,
     /// The one that they are planned for.
     pub profile: Profile,
+    /// The engine adds to these.
+    pub unknown_files: UnknownFiles,
 }
 
 impl Engine {
@@ -73,8 +76,8 @@ impl Engine {
         let mailbox = Arc::new(Mailbox::new(waker));
         let (mut notices, mut served) = (Vec::new(), None);
         let session = Arc::new(match host {
-            Some(Host { session, selections, profile }) => {
-                served = Some((selections, profile));
+            Some(Host { session, selections, profile, unknown_files }) => {
+                served = Some((selections, profile, unknown_files));
                 session
             }
             None => {
@@ -97,7 +100,8 @@ impl Engine {
         let thread = thread::Builder::new().name("shader reload".into()).stack_size(8 << 20);
         let thread = thread.spawn(move || {
             let (session, mailbox) = shared;
-            let guard = served.map(|(all, profile)| Guard::new(&session, &all, profile));
+            let guard =
+                served.map(|(all, profile, unknown)| Guard::new(&session, &all, profile, unknown));
             let mut catalog = Catalog::new(groups, guard);
             catalog.notices.extend(notices);
             watcher.run(&mut Server::new(catalog, &session, &mailbox, reflects));

@@ -68,8 +68,9 @@ pub struct Reloaded {
 pub struct ProgramNeeds {
     /// The minor version of the target, if that is Vulkan.
     pub vulkan: Option<u32>,
-    /// The set and binding of each resource that it takes from another stage or a shared set.
-    pub borrowed: Vec<(u32, u32)>,
+    /// The set and binding of each resource that it takes from another stage or a shared set,
+    /// and whether it may write to that.
+    pub borrowed: Vec<((u32, u32), bool)>,
     /// What it uses although the generated layouts hide that from its stage.
     pub hidden: Vec<HiddenUse>,
     /// Each of wgpu's back ends that could run the built shader and cannot run this, with the reason.

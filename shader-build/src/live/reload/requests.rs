@@ -9,8 +9,8 @@ use super::listing::ShaderFiles;
 use super::report::{Accepted, Problem, Request, RequestedSource, Verdict};
 use super::seen::Seen;
 use crate::driver::{Session, SetHeaders, without_repeats};
-use crate::model::Diagnostic;
-use crate::plan::{Group, Plan, Profile, Selection, UnitKind};
+use crate::model::{Diagnostic, VariantValue};
+use crate::plan::{Group, Job, Plan, Profile, Selection, UnitKind};
 use crate::source::Inputs;
 use crate::spirv::link::Pipeline;
 use crate::support::text::is_identifier;
@@ -65,13 +65,10 @@ impl RequestCompiler<'_> {
             }
             group.units.extend(part.units);
         }
-        let is_defined = |axis: &String| request.defines.iter().any(|(name, _)| name == axis);
         for unit in &mut group.units {
             unit.wanted = true;
             for job in &mut unit.jobs {
-                job.variant.retain(|(axis, _)| !is_defined(axis));
-                job.variant_words.retain(|(axis, _)| !is_defined(axis));
-                job.options.defines.extend(request.defines.iter().cloned());
+                request.defines.iter().try_for_each(|(name, value)| define(job, name, value))?;
             }
         }
         if group.units.len() > 1 && group.units.iter().all(|unit| unit.jobs.len() == 1) {
@@ -101,8 +98,9 @@ impl RequestCompiler<'_> {
             let job = served.slots.iter().find(|slot| slot.shader.index == index)?.shader.job;
             Some((&served.group, served.jobs().nth(job)?))
         });
-        let (group, (unit, job)) =
-            found.ok_or(Diagnostic::error("the reloader does not watch this shader"))?;
+        let (group, (unit, job)) = found.ok_or(Diagnostic::error(
+            "one of its shaders is not watched, and a notice has said why",
+        ))?;
         let mut unit = unit.clone();
         unit.jobs = vec![job.clone()];
         let (root, has_manifest) = (group.root.clone(), group.has_manifest);
@@ -111,7 +109,10 @@ impl RequestCompiler<'_> {
 
     /// A group with each entry point of a file, in its first variant.
     fn file(&self, label: &str, inputs: &mut Inputs) -> Result<Group, Vec<Diagnostic>> {
-        let missing = || Diagnostic::error(format!("there is no shader file `{label}`"));
+        let missing = || {
+            Diagnostic::error(format!("there is no shader file `{label}`"))
+                .with_note("a path starts at the shader folder, and a header is no shader")
+        };
         let Some((package, name)) = self.files.and_then(|files| files.get(label)) else {
             let causes = self.files.iter().flat_map(|files| files.errors.iter().cloned());
             return Err(causes.chain([missing()]).collect());
@@ -132,4 +133,28 @@ impl RequestCompiler<'_> {
         });
         Ok(found.ok_or_else(missing)?)
     }
+}
+
+/// An axis keeps the rules by which its words and its `false` become macros.
+fn define(job: &mut Job, name: &str, value: &str) -> Result<(), Diagnostic> {
+    let Some((_, old)) = job.variant.iter_mut().find(|(axis, _)| axis == name) else {
+        job.options.defines.insert(name.into(), value.into());
+        return Ok(());
+    };
+    let words = job.variant_words.iter().filter(|(axis, _)| axis == name);
+    let words = Vec::from_iter(words.map(|(_, word)| &**word));
+    let error =
+        |cause| Diagnostic::error(format!("cannot define the axis `{name}` as {value}: {cause}"));
+    *old = match (&*old, value) {
+        (VariantValue::Preset(_), _) => return Err(error("ask for the shader of that preset")),
+        (VariantValue::Bool(_), "1" | "true") => VariantValue::Bool(true),
+        (VariantValue::Bool(_), "0" | "false") => VariantValue::Bool(false),
+        _ if words.contains(&value) => VariantValue::Word(value.into()),
+        // A word that nothing numbers would equal every other in an `#if`.
+        _ if !words.is_empty() => {
+            return Err(error("that is none of its words").suggest(value, &words));
+        }
+        _ => VariantValue::Integer(value.parse().map_err(|_| error("that is no integer"))?),
+    };
+    Ok(())
 }

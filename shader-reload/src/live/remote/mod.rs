@@ -34,6 +34,8 @@ impl Client {
     pub fn start(roster: &Arc<Roster>, address: Option<String>, options: Builder) -> Self {
         let address = address.unwrap_or(DEFAULT_ADDRESS.into());
         let url = if address.contains("://") { address } else { format!("ws://{address}") };
+        // A request needs a path before its query.
+        let url = url.replacen("/?", "?", 1).replacen('?', "/?", 1);
         let exchange = Arc::new(Exchange::new(url, Arc::clone(roster), options));
         Self { connection: Connection::open(&exchange), exchange }
     }

@@ -87,7 +87,8 @@ fn everyday_edits_show_in_the_pixels() -> Result {
     let textures =
         [texture([255, 0, 0, 255])?, texture([255, 255, 0, 255])?, texture([0, 255, 255, 255])?];
     let block = gpu.buffer(&[frame::Frame::new(TINT, 0.5)])?.handle;
-    let contents = frame::Set { frame: block.into(), textures: &textures };
+    let levels = gpu.buffer(&[frame::Levels { half_level: 0.6 }])?.handle.into();
+    let contents = frame::Set { frame: block.into(), textures: &textures, levels };
     let mut scene =
         Scene::new(&gpu, &editor.reloader, (shared::STAGES, shared::LAYOUT), &contents)?;
     assert_eq!(scene.pixel(&editor.reloader)?, [255, 204, 0]);
@@ -134,9 +135,19 @@ fn everyday_edits_show_in_the_pixels() -> Result {
     );
     assert_eq!(scene.pixel(&editor.reloader)?, [102, 204, 0]);
 
-    let batch = editor.edit("shared.vert", "#include \"frame.glsl\"", ("1.0;", "frame.dim * 0.4;"));
+    let block = "layout(binding = 0) uniform Frame { vec4 shade; float dim; } frame;";
+    let batch = editor.edit("shared.vert", block, ("1.0;", "frame.dim * 0.4;"));
     assert_says(&batch, "reloaded shared.vert");
     assert_eq!(scene.pixel(&editor.reloader)?, [20, 41, 0]);
+    let writable = "layout(binding = 2) buffer Levels { float half_level; } levels;";
+    let reading = ("1.0;", "levels.half_level;");
+    assert_says(
+        &editor.edit("shared.vert", writable, reading),
+        "needs vertexPipelineStoresAndAtomics",
+    );
+    let read_only = writable.replace("buffer", "readonly buffer");
+    assert_says(&editor.edit("shared.vert", &read_only, reading), "reloaded shared.vert");
+    assert_eq!(scene.pixel(&editor.reloader)?, [61, 122, 0]);
     let push = "layout(push_constant) uniform Push { uint index; float gain; };";
     assert_says(&editor.edit("shared.vert", push, ("1.0;", "gain * 2.0;")), "reloaded shared.vert");
     assert_eq!(scene.pixel(&editor.reloader)?, [51, 102, 0]);

@@ -48,7 +48,7 @@ fn a_token_is_checked_and_never_shown() {
         let batch = connect(&project, &format!("{}/?token=sesame", server.url)).expect("notice");
         assert_says(&batch, "401");
         assert!(!batch.to_string().contains("sesame"));
-        connected(&project, &format!("{}/?token=open-sesame", server.address()));
+        connected(&project, &format!("{}?token=open-sesame", server.address()));
     });
 }
 

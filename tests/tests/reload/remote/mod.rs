@@ -102,6 +102,7 @@ fn only_the_servers_own_shaders_are_served() {
         for (name, settings, file, cause) in [
             ("other", "", "a.frag", "the server has no such package"),
             ("reloaded", "", "b.frag", "the server's package has no such shader"),
+            ("reloaded", "debug-info = true", "a.frag", "built with `debug-info`"),
             ("reloaded", "include = ['.']", "a.frag", "other include folders"),
             ("reloaded", "defines = { FILE = '\"../notes.txt\"' }", "a.frag", "could name a file"),
         ] {
@@ -119,5 +120,38 @@ fn only_the_servers_own_shaders_are_served() {
             &program.expect("no variant"),
             "a server takes no value that could name a file",
         );
+    });
+}
+
+#[test]
+fn a_shader_that_was_broken_when_the_program_connected_is_served_once_it_is_mended() {
+    alone(|| {
+        let staged =
+            |stage: &str, value| fragment(&format!("#pragma shader_stage({stage})"), value);
+        let project = served_package("");
+        let shaders = embed(&project.write("shaders/b.glsl", staged("fragment", 1)).root(), None);
+        project.write("shaders/b.glsl", staged("fragmen", 1));
+        let server = Server::start(&project, &["0"]);
+        let mut program =
+            Program::with(&project, shaders, Reloader::builder().connect(&server.url));
+        while !program.next().to_string().contains("cannot tell its stage yet") {}
+        program.ignores_notices = true;
+        program.save("b.glsl", staged("fragment", 2), "reloaded b.glsl");
+    });
+}
+
+#[test]
+fn a_shader_is_served_once_the_settings_are_those_of_its_build_again() {
+    alone(|| {
+        let project = served_package("");
+        let (shaders, manifest) = (embed(&project.root(), None), project.read("Cargo.toml"));
+        project.set_manifest("reloaded", "[package.metadata.shaders]\ninclude = ['src']");
+        let server = Server::start(&project, &["0"]);
+        let mut program =
+            Program::with(&project, shaders, Reloader::builder().connect(&server.url));
+        while !program.next().to_string().contains("other include folders") {}
+        program.ignores_notices = true;
+        project.write("Cargo.toml", manifest);
+        program.save("a.frag", fragment("", 2), "reloaded a.frag");
     });
 }
