@@ -53,6 +53,11 @@ impl Batch {
         self.last_change = Instant::now();
     }
 
+    /// Notes that a save may be under way whose first events nobody was watching for.
+    pub fn suspect_change(&mut self) {
+        self.last_change = Instant::now();
+    }
+
     pub fn set_open(&mut self, path: &Path, is_open: bool) {
         if is_open {
             self.open.insert(path.to_owned());

@@ -151,6 +151,9 @@ impl Watcher {
             let Update { inputs, doubtful } = client.update(&hints);
             // These were read before they were watched, and may have changed in between.
             hints = inputs.map(|inputs| self.watch(inputs)).unwrap_or_default();
+            if !hints.is_empty() {
+                batch.suspect_change();
+            }
             self.settle(batch, doubtful && hints.is_empty())?;
             if batch.goes_on(doubtful) || (!hints.is_empty() && !batch.hints.is_empty()) {
                 hints.extend(batch.take());
