@@ -20,7 +20,7 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
       # The full-disk test mounts a file system in a user namespace, which Ubuntu forbids by default.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      # For SeaweedFS, which Ubuntu does not package.
+      # For SeaweedFS, and a newer lavapipe and Neovim than Ubuntu has.
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 

@@ -20,6 +20,17 @@ pub struct Arguments {
     /// Print only errors and warnings
     #[arg(short, long, global = true, conflicts_with = "verbose")]
     pub quiet: bool,
+    /// How to show errors and warnings
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum MessageFormat {
+    /// With the line of the source
+    Human,
+    /// file:line:column: error: text
+    Short,
 }
 
 #[derive(Subcommand)]
@@ -67,6 +78,12 @@ pub enum Command {
         poll: Option<u64>,
         #[command(flatten)]
         serving: Serving,
+    },
+    /// Run a language server on standard input and output
+    Lsp {
+        /// Some editors pass this, and there is no other way to talk
+        #[arg(long, hide = true)]
+        stdio: bool,
     },
     /// Store the compiled shaders in the package, so that it builds without a compiler
     Vendor {

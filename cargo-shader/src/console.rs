@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use shader_build::Diagnostic;
 use shader_build::internal::ToolchainEvent;
 
-use crate::arguments::{Arguments, Command};
+use crate::arguments::{Arguments, Command, MessageFormat};
 
 pub struct Console {
     pub verbose: bool,
@@ -18,6 +18,7 @@ pub struct Console {
     json: bool,
     /// An editor reads standard output, and is told there of a wait.
     has_json_notices: bool,
+    is_short: bool,
     is_terminal: bool,
     colour: bool,
     folder: PathBuf,
@@ -39,6 +40,7 @@ impl Console {
             quiet: arguments.quiet,
             json: matches!(arguments.command, Command::Check { json: true, .. }),
             has_json_notices: matches!(arguments.command, Command::Watch { json: true, .. }),
+            is_short: arguments.message_format == MessageFormat::Short,
             is_terminal,
             colour: is_terminal
                 && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
@@ -68,6 +70,8 @@ impl Console {
                 object["event"] = "diagnostic".into();
                 object["failed_shaders"] = diagnostic.failed_shaders().into();
                 print(object);
+            } else if self.is_short {
+                self.error_line(diagnostic.clone().relative_to(&self.folder).render_short());
             } else {
                 self.error_line(
                     diagnostic.clone().relative_to(&self.folder).render(self.colour) + "\n",

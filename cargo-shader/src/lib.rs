@@ -6,6 +6,8 @@ mod arguments;
 mod build;
 mod cache;
 mod console;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod macro_calls;
 mod new;
 mod reflect;
@@ -59,6 +61,12 @@ pub fn __main() -> ExitCode {
         Command::Reflect { file, flags, json } => reflect::run(file, flags, *json, &console),
         Command::Watch { shaders, out, json, poll, serving } => {
             watch::run(shaders, out.as_deref(), *json, *poll, serving, &console)
+        }
+        #[cfg(feature = "lsp")]
+        Command::Lsp { .. } => lsp::run(&console),
+        #[cfg(not(feature = "lsp"))]
+        Command::Lsp { .. } => {
+            Err(wrong_call("this needs the `lsp` feature: install the command again with it"))
         }
         Command::Vendor { packages, jobs, check, force } => {
             vendor::run(packages, *jobs, *check, *force, &console)

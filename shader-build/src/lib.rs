@@ -112,6 +112,11 @@ pub mod internal {
         };
     }
 
+    #[cfg(all(feature = "command", feature = "watch"))]
+    pub mod editor {
+        pub use crate::live::editor::{Analysis, Buffers};
+    }
+
     #[cfg(feature = "fuzzing")]
     pub mod fuzzing {
         pub use crate::entry::fuzzing::{

@@ -1,6 +1,7 @@
 //! What the end-to-end tests share.
 
 pub mod browser;
+pub mod editor;
 mod embed;
 #[cfg(target_os = "linux")]
 pub mod process;

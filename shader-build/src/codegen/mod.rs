@@ -13,6 +13,8 @@ mod constants;
 mod families;
 mod forms;
 mod fragment;
+#[cfg(all(feature = "command", feature = "watch"))]
+mod glossary;
 mod input;
 mod lookalikes;
 mod names;
@@ -42,6 +44,8 @@ pub(crate) use assemble::assemble;
 pub(crate) use clashes::clashes;
 pub(crate) use constants::generate_constants;
 pub(crate) use fragment::Fragment;
+#[cfg(all(feature = "command", feature = "watch"))]
+pub(crate) use glossary::glossary;
 pub use input::Form;
 pub(crate) use input::{GroupView, HeaderModules, JobView, SharedSet, UnitView};
 pub(crate) use lookalikes::Lookalikes;

@@ -42,7 +42,7 @@ impl<'a> Definition<'a> {
         Self { name, size, fields: Vec::new(), runtime_array: None }
     }
 
-    fn field_names(&self) -> Vec<Ident> {
+    pub fn field_names(&self) -> Vec<Ident> {
         let names: Vec<&str> = self.fields.iter().map(|field| field.name.as_str()).collect();
         Case::Snake.distinct(&names, |_| false)
     }

@@ -62,6 +62,9 @@ pub(super) struct StructNode {
     pub text: String,
     /// For each field, its index among the struct's members, and the node that it holds by value.
     pub fields: Vec<(usize, Option<usize>)>,
+    /// Each member's index, its field, which a runtime-sized array lacks, and its type with [`LINK`]s.
+    #[cfg(all(feature = "command", feature = "watch"))]
+    pub rust_fields: Vec<(usize, Option<String>, String)>,
     alignment: u32,
     depth: u32,
 }
@@ -152,6 +155,8 @@ impl<'a> Types<'a> {
                 is_block: false,
                 text,
                 fields: Vec::new(),
+                #[cfg(all(feature = "command", feature = "watch"))]
+                rust_fields: Vec::new(),
                 alignment: 1,
                 depth: 0,
             });
@@ -226,6 +231,14 @@ impl<'a> Types<'a> {
         let types = || definition.fields.iter().map(|field| &field.ty);
         let element = definition.runtime_array.iter().map(|field| &field.ty);
         let node = &mut self.nodes[index];
+        #[cfg(all(feature = "command", feature = "watch"))]
+        {
+            let names =
+                definition.field_names().into_iter().map(|it| Some(it.to_string())).chain([None]);
+            let all = members.iter().zip(names).zip(types().chain(element.clone()));
+            node.rust_fields =
+                all.map(|((member, name), ty)| (member.0, name, ty.text.clone())).collect();
+        }
         node.fields = fields;
         node.alignment = types().map(|ty| ty.alignment).max().unwrap_or(1);
         node.depth = types().chain(element).map(|ty| ty.depth).max().unwrap_or(0) + 1;

@@ -10,6 +10,7 @@ pub(crate) mod header_probe;
 pub(crate) mod language;
 mod marked;
 pub(crate) mod open_arrays;
+pub(crate) mod typos;
 mod variants;
 
 pub(crate) use backend::contract::{RawModule, SymbolTable};

@@ -97,6 +97,10 @@ fn read_shader(
     };
     inputs.note(&path, &loaded);
     let missing = || Diagnostic::error("there is no such file").in_file(path.to_string_lossy());
-    let content = loaded?.ok_or_else(missing)?;
+    let mut content = loaded?.ok_or_else(missing)?;
+    if let Some(stage) = job.stage.filter(|_| job.is_section) {
+        content =
+            Arc::new(content.only_stage(stage).map_err(|it| it.in_file(path.to_string_lossy()))?);
+    }
     Ok(Source { name, path, content })
 }

@@ -12,7 +12,7 @@ use super::{Built, Session, compile, generate, history, link, look_up, translate
 use crate::codegen::Form;
 use crate::compile::backend::{gaps, glslang};
 use crate::compile::{
-    Compilers, RawModule, constants, debug_fallback, header_probe, language, open_arrays,
+    Compilers, RawModule, constants, debug_fallback, header_probe, language, open_arrays, typos,
 };
 use crate::model::{
     AutomaticNumbers, Compiled, CompiledModule, Diagnostic, JobOutput, Language, Reflection, Target,
@@ -114,9 +114,12 @@ fn run_job(
         UnitKind::Sets => return declare_sets(compilers, job, includes),
         UnitKind::Shader => {}
     }
-    let result = debug_fallback::run(job, includes, |job, includes| {
+    let mut result = debug_fallback::run(job, includes, |job, includes| {
         compile_shader(compilers, job, includes)
     });
+    if let (Err(errors), Language::Glsl) = (&mut result, job.options.language) {
+        typos::reword(errors, includes);
+    }
     let locate = |all: Vec<Diagnostic>| {
         all.into_iter().map(|it| compilers.locate(job, includes, it)).collect()
     };

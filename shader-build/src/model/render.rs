@@ -44,6 +44,26 @@ impl Diagnostic {
         })
     }
 
+    /// Each `#include` that led to its file, as a path and a line.
+    #[cfg(feature = "command")]
+    #[doc(hidden)]
+    pub fn include_sites(&self) -> impl Iterator<Item = (&std::path::Path, u32)> {
+        self.0.included_from.iter().map(|site| (site.file.as_ref(), site.line))
+    }
+
+    /// One line, like `a.frag:4:12: error: text`. A line or column that is not known is 1.
+    #[cfg(feature = "command")]
+    #[doc(hidden)]
+    pub fn render_short(&self) -> String {
+        let Details { message, file, line, column, notes, help, .. } = &*self.0;
+        let place =
+            file.as_ref().map(|it| format!("{it}:{}:{}: ", line.unwrap_or(1), column.unwrap_or(1)));
+        let severity = if self.is_error() { "error" } else { "warning" };
+        let mut text = format!("{}{severity}: {message}", place.unwrap_or_default());
+        text.extend(notes.iter().chain(help).map(|more| format!("; {more}")));
+        text.replace(char::is_control, " ")
+    }
+
     /// The text of `Display`, with terminal colours if asked for.
     #[doc(hidden)]
     pub fn render(&self, colour: bool) -> String {

@@ -1,9 +1,12 @@
 //! Makes the jobs of a shader: one for each entry point of each variant.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::planner::Planner;
-use super::{EntryMarks, EntrySettings, InspectedFile, Job, Plan, Unit, variants};
+use super::{
+    EntryMarks, EntrySettings, InspectedFile, Job, Plan, Unit, identify, pipelines, variants,
+};
 use crate::model::{Diagnostic, Language, Stage, Variant, VariantValue};
 use crate::settings::Layer;
 use crate::source::{Content, Source};
@@ -28,7 +31,7 @@ impl Planner<'_> {
         let of_variant = |variant: &Variant| in_variant(layer, &template, variant);
         // Each variant with its marks, or one with no variant for them all.
         let mut found = vec![(None, EntryMarks::default())];
-        let path = files::tidy(&self.package.root.join(&unit.name));
+        let (path, mut text) = (files::tidy(&self.package.root.join(&unit.name)), None);
         if template.options.language != Language::Glsl
             || template.stage.is_none()
             || listed.is_some()
@@ -42,6 +45,7 @@ impl Planner<'_> {
             inputs.files.extend(inline.is_none().then(|| path.clone()));
             let content = inline.map_or_else(|| loader.text(&path), |content| Ok(Some(content)))?;
             let content = content.ok_or_else(|| Diagnostic::error("there is no such file"))?;
+            text = Some(Arc::clone(&content));
             let source = Source { name: unit.name.clone(), path: path.clone(), content };
             let varying = variants::macros(layer).collect();
             let (root, has_manifest) = (&self.package.root, self.package.has_manifest);
@@ -62,6 +66,28 @@ impl Planner<'_> {
             };
         }
 
+        // The first release took such files for headers, so a package that holds one must ask for it.
+        let mut unasked = None;
+        let is_unmarked =
+            |it: &(_, EntryMarks)| it.1.stage.is_none() && it.1.entry_points.is_empty();
+        if template.stage.is_none() && listed.is_none() && found.iter().all(is_unmarked) {
+            let is_glsl = template.options.language == Language::Glsl;
+            let sections = text.filter(|_| is_glsl).map_or(Ok(Vec::new()), |it| it.sections());
+            let has_sections = !sections.as_ref().is_ok_and(Vec::is_empty);
+            let has_main = is_explicit || found.iter().any(|(_, marks)| marks.defines_main);
+            let usual = identify::usual_stage(&unit.name).filter(|_| has_main);
+            let is_shader = (has_sections && has_main) || usual.is_some();
+            if is_shader && !is_explicit && !self.is_asked_for(&unit.label) {
+                unasked = Some(unasked_warning(&unit.label, has_sections));
+            } else if is_shader && has_sections {
+                unit.marked = None;
+                return section_jobs(sections?.into_iter().map(|it| it.stage), layer, &template);
+            } else if is_shader {
+                unit.marked.iter_mut().for_each(|it| it.stage = usual);
+                found.iter_mut().for_each(|(_, marks)| marks.stage = usual.map(Ok));
+            }
+        }
+
         let entries: Vec<_> = found
             .iter()
             .map(|(_, marks)| entry_points(marks, listed, template.stage))
@@ -69,7 +95,8 @@ impl Planner<'_> {
         if let Some(empty) = entries.iter().position(Vec::is_empty) {
             let (variant, marks) = found.swap_remove(empty);
             if entries.iter().all(Vec::is_empty) && !is_explicit {
-                self.plan.stageless.extend(stageless_warning(marks).map(|warning| (path, warning)));
+                let warning = unasked.or_else(|| stageless_warning(marks));
+                self.plan.stageless.extend(warning.map(|warning| (path, warning)));
                 return Ok(Vec::new());
             }
             let variant = variant
@@ -95,6 +122,50 @@ impl Planner<'_> {
         }
         Ok(jobs)
     }
+
+    /// Whether a pipeline, or a rule with its extension, names the file. Outside a package all is asked for.
+    fn is_asked_for(&self, label: &str) -> bool {
+        let settings = &self.package.settings;
+        let extension = label.rfind('.').map_or(label, |dot| &label[dot..]);
+        let mut patterns =
+            settings.rules_for(label).into_iter().flat_map(|it| &settings.rules[it].patterns);
+        let mut stages = settings.package.pipelines.iter().flatten().flat_map(|(_, it)| &it.stages);
+        !self.package.has_manifest
+            || patterns.any(|it| it.as_str().ends_with(extension) && it.matches(label))
+            || stages.any(|stage| pipelines::split(stage).0 == label)
+    }
+}
+
+/// One job for each variant of each stage that `#pragma stage` names.
+fn section_jobs(
+    stages: impl Iterator<Item = Stage>,
+    layer: &Layer,
+    template: &Job,
+) -> Result<Vec<Job>, Diagnostic> {
+    let (variants, mut jobs) = (variants::expand(layer)?, Vec::new());
+    for stage in BTreeSet::from_iter(stages) {
+        jobs.extend(variants.iter().map(|variant| Job {
+            entry: Some(stage.name().into()),
+            stage: Some(stage),
+            is_section: true,
+            ..in_variant(layer, template, variant)
+        }));
+    }
+    Ok(jobs)
+}
+
+fn unasked_warning(label: &str, has_sections: bool) -> Diagnostic {
+    let pattern = match label.rsplit_once('.') {
+        Some((_, extension)) if !has_sections => format!("**/*.{extension}"),
+        _ => label.into(),
+    };
+    Diagnostic::warning(
+        "this file defines `main`, but no setting names it, and so it is not compiled",
+    )
+    .with_note("if it is a header, give it `stage = \"header\"` in a rule")
+    .with_help(format!(
+        "add `{{ match = {pattern:?} }}` to `rules` under [package.metadata.shaders]"
+    ))
 }
 
 /// `template` in one variant, with the defines of its preset.

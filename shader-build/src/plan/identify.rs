@@ -16,6 +16,17 @@ pub(super) fn from_name(name: &str) -> (Option<Language>, Option<Stage>) {
     }
 }
 
+/// The stage that tutorials mean by a file's extension. It counts only for a file that is asked for.
+pub(super) fn usual_stage(name: &str) -> Option<Stage> {
+    match &*name.rsplit_once('.')?.1.to_ascii_lowercase() {
+        "vs" | "vsh" => Some(Stage::Vertex),
+        "fs" | "fsh" => Some(Stage::Fragment),
+        "gs" => Some(Stage::Geometry),
+        "cs" => Some(Stage::Compute),
+        _ => None,
+    }
+}
+
 /// Whether a file is worth reading to see if it is a shader.
 pub(super) fn is_source(name: &str) -> bool {
     match from_name(name) {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::{Group, Package, Unit, UnitKind};
+use super::{Group, Job, Package, Unit, UnitKind};
 use crate::model::Diagnostic;
 use crate::settings::ListedPipeline;
 use crate::spirv::link::Pipeline;
@@ -153,7 +153,7 @@ fn find_stage(
             &Vec::from_iter(shaders.keys().filter(|it| it.0.is_none()).map(|it| it.1)),
         ));
     };
-    let mut entries: Vec<&str> = unit.jobs.iter().map(|job| job.entry_name()).collect();
+    let mut entries: Vec<&str> = unit.jobs.iter().map(Job::listed_name).collect();
     entries.dedup();
     if let Some(entry) = entry.filter(|entry| !entries.contains(entry)) {
         let message = format!(
@@ -162,7 +162,7 @@ fn find_stage(
         return Err(Diagnostic::error(message).suggest(entry, &entries));
     }
     let jobs_of = |name: &str| {
-        (0..unit.jobs.len()).filter(|job| unit.jobs[*job].entry_name() == name).collect()
+        (0..unit.jobs.len()).filter(|job| unit.jobs[*job].listed_name() == name).collect()
     };
     Ok(entries
         .into_iter()

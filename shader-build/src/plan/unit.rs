@@ -101,6 +101,7 @@ impl Planner<'_> {
         let template = Job {
             entry: None,
             stage,
+            is_section: false,
             variant: Vec::new(),
             variant_words: variants::words(&layer),
             options: compile_options(&layer, language),

@@ -117,6 +117,8 @@ pub(crate) struct Job {
     pub entry: Option<String>,
     /// `None` for SPIR-V input and for constants.
     pub stage: Option<Stage>,
+    /// Whether it is only what `#pragma stage` gives its stage of the file. `entry` is then that stage's name.
+    pub is_section: bool,
     pub variant: Variant,
     /// Each axis of the unit with each of its words, in order.
     pub variant_words: Vec<(String, String)>,
@@ -129,7 +131,13 @@ pub(crate) struct Job {
 }
 
 impl Job {
+    /// The name of its function.
     pub fn entry_name(&self) -> &str {
+        self.entry.as_deref().filter(|_| !self.is_section).unwrap_or("main")
+    }
+
+    /// The name by which a pipeline lists it.
+    pub fn listed_name(&self) -> &str {
         self.entry.as_deref().unwrap_or("main")
     }
 

@@ -58,7 +58,7 @@ impl Loader {
     }
 }
 
-struct Disk;
+pub(crate) struct Disk;
 
 impl FileSource for Disk {
     fn read(&self, path: &Path) -> io::Result<Option<Vec<u8>>> {

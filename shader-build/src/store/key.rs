@@ -38,6 +38,7 @@ pub(crate) fn shader_key(compiler: &str, unit: &Unit, job: &Job, shader: &Conten
     let Job {
         entry,
         stage,
+        is_section,
         variant,
         variant_words,
         options,
@@ -46,7 +47,17 @@ pub(crate) fn shader_key(compiler: &str, unit: &Unit, job: &Job, shader: &Conten
         explicit: _,
     } = job;
     let mut key = KeyBuilder::new("shader");
-    key.add(&(compiler, &unit.name, unit.kind, entry, stage, variant, variant_words, options));
+    key.add(&(
+        compiler,
+        &unit.name,
+        unit.kind,
+        entry,
+        stage,
+        is_section,
+        variant,
+        variant_words,
+        options,
+    ));
     key.add_hash(&shader.hash).key()
 }
 

@@ -82,6 +82,7 @@ mod tests {
             let options = CompileOptions { language, validate: true, ..CompileOptions::default() };
             let (variant, variant_words, explicit) = Default::default();
             let job = Job {
+                is_section: false,
                 entry: None,
                 stage: None,
                 variant,

@@ -9,7 +9,6 @@ mod mailbox;
 mod remap;
 mod report;
 mod requests;
-mod seen;
 mod server;
 
 pub use guard::UnknownFiles;

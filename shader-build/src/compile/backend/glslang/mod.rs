@@ -1,5 +1,6 @@
 //! Compiles GLSL and HLSL with the bundled glslang.
 
+mod es300;
 pub(crate) mod hlsl;
 pub(crate) mod log;
 mod pool;
@@ -226,6 +227,9 @@ fn prepare(
         full_debug_info: options.debug_info == DebugInfo::Full,
     };
 
+    let is_es300 = !hlsl && es300::is_version_of(&shader.content);
+    let raised = |text: String| if is_es300 { es300::raise(&text) } else { text };
+    input.preamble = raised(input.preamble);
     let mut expansion = Expansion::new(includes);
     let has_includes = expansion.has_includes();
     let mut preprocessed = None;
@@ -234,10 +238,15 @@ fn prepare(
     {
         expansion = Expansion::new(includes);
         let preamble = input.preamble.clone() + if hlsl { "" } else { INCLUDE_EXTENSION };
-        let request =
-            Request::Preprocess(Input { text: expansion.root_text(), preamble, ..input.clone() });
-        let reply = pool
-            .call(&request, table.as_ref(), job, &mut |tag, depth| expansion.include(tag, depth));
+        let request = Request::Preprocess(Input {
+            text: raised(expansion.root_text()),
+            preamble,
+            ..input.clone()
+        });
+        let reply = pool.call(&request, table.as_ref(), job, &mut |tag, depth| {
+            let header = expansion.include(tag, depth);
+            Header { text: raised(header.text), ..header }
+        });
         if !expansion.errors.is_empty() {
             return Err(expansion.errors);
         }
@@ -249,7 +258,8 @@ fn prepare(
             preprocessed.insert(String::from_utf8_lossy(&reply.output).into_owned()),
         );
     }
-    input.text = expansion.spliced(has_includes && !hlsl && line_numbers_itself(&shader.content));
+    input.text =
+        raised(expansion.spliced(has_includes && !hlsl && line_numbers_itself(&shader.content)));
     // The parser meets an `#include` only in a branch that it skips, but the module lists its extensions.
     let has_arb_extension =
         includes.sources.iter().any(|it| arb_include_extensions(&it.content).next().is_some());

@@ -9,7 +9,7 @@ use crate::source::{Inputs, Loader};
 
 /// The keys are strings because hashing a `Path` parses it, which is slow unoptimised.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Seen(HashMap<OsString, PathState>);
+pub(crate) struct Seen(HashMap<OsString, PathState>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum PathState {
