@@ -98,7 +98,7 @@ pub fn in_packages(wanted: &Packages, flags: Option<&Flags>) -> Result<Vec<Work>
     search_packages(wanted, flags, &mut Searched::default())
 }
 
-fn search_packages(
+pub fn search_packages(
     wanted: &Packages,
     flags: Option<&Flags>,
     searched: &mut Searched,

@@ -72,9 +72,9 @@ impl Editor {
         }
     }
 
-    /// Opens a file as it is on the disk, and gives its diagnostics.
+    /// Opens a file as it is on the disk, or else empty, and gives its diagnostics.
     pub fn open(&mut self, path: &Path) -> Vec<Value> {
-        let text = std::fs::read_to_string(path).unwrap();
+        let text = std::fs::read_to_string(path).unwrap_or_default();
         self.count += 1;
         let document =
             json!({ "uri": uri(path), "languageId": "glsl", "version": self.count, "text": text });

@@ -139,8 +139,7 @@ impl Server {
 
     fn plan(&mut self) {
         (self.must_plan, self.must_publish, self.must_watch) = (false, true, true);
-        let selections = self.scope.selections(&self.analysis);
-        self.analysis.plan(&selections);
+        self.analysis.plan(&self.scope.selections());
     }
 
     fn take_in(&mut self, input: Input) -> bool {
@@ -150,7 +149,20 @@ impl Server {
             Input::Message(Message::Notification(it)) if self.phase == Phase::Running => {
                 _ = self.note(it)
             }
-            Input::Message(Message::Request(request)) => send(self.answer(request)),
+            Input::Message(Message::Request(request)) => {
+                let id = request.id.clone();
+                let failure = |_| {
+                    Response::new_err(
+                        id,
+                        ErrorCode::InternalError as i32,
+                        "shader-build panicked".into(),
+                    )
+                };
+                send(
+                    panic::catch_unwind(AssertUnwindSafe(|| self.answer(request)))
+                        .unwrap_or_else(failure),
+                );
+            }
             Input::Message(_) => {}
             Input::Hints(hints) => {
                 self.scope.refresh(&hints);

@@ -22,6 +22,9 @@ pub(crate) fn reword(errors: &mut Vec<Diagnostic>, includes: &Includes) {
             if let Some(better) = missing_semicolon(error, includes) {
                 *error = better;
             }
+        } else if matches!(&*subject, "gl_FragColor" | "gl_FragData") {
+            error.0.help =
+                Some("declare an output instead: `layout(location = 0) out vec4 color;`".into());
         } else if message.ends_with("undeclared identifier") {
             error.0.help = error.0.help.take().or_else(|| suggestion(&subject, false, includes));
         } else if message.contains("no matching overloaded function found") {
@@ -63,7 +66,8 @@ fn missing_semicolon(error: &Diagnostic, includes: &Includes) -> Option<Diagnost
     let is_as_written = (content.directives().iter())
         .all(|it| it.name != "line" && !(end..unexpected.span.start).contains(&it.start));
     (ends_statement && can_begin && is_as_written).then(|| {
-        let error = Diagnostic::error(format!("a `;` is missing after `{}`", shorten(&last.text)));
+        let error =
+            Diagnostic::error(format!("a `;` seems to be missing after `{}`", shorten(&last.text)));
         error.in_file(name).at(line_at(text, end), Some(column_at(text, end) - 1))
     })
 }
@@ -78,7 +82,9 @@ fn explain_call(error: &mut Diagnostic, name: &str, includes: &Includes) {
             .notes
             .extend(forms.iter().take(FORMS_SHOWN).map(|form| format!("there is `{form}`")));
         details.help = Some(String::from(match forms.is_empty() {
-            true => "check their number, and that vectors have one size and scalars the right type",
+            true => {
+                "check their number and types, and that this stage and `#version` have the function"
+            }
             false => {
                 "a function must be declared above its call, and no conversion changes a vector's size"
             }
@@ -91,7 +97,7 @@ fn explain_call(error: &mut Diagnostic, name: &str, includes: &Includes) {
     details.help = suggestion(name, true, includes).filter(|_| !is_of_extension);
     details.message = match details.help {
         Some(_) => format!("there is no function `{name}`"),
-        None => format!("there is no function `{name}` that takes these arguments"),
+        None => format!("found no function `{name}` for this call"),
     };
 }
 

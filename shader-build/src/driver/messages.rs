@@ -85,7 +85,7 @@ fn name_jobs(
     let has_one_entry = sharers.iter().all(|it| it.job.entry == first.entry);
     let mut notes = Vec::new();
     if has_one_entry && of_entry < of_file {
-        notes.push(format!("in the entry point `{}`", first.entry_name()));
+        notes.push(format!("in the entry point `{}`", first.listed_name()));
     }
     if !first.variant.is_empty() {
         let variant = describe_variant(&first.variant);

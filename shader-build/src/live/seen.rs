@@ -80,7 +80,9 @@ impl Seen {
     pub fn has_changed_at(&self, path: &OsStr, loader: &Loader) -> bool {
         let (hash, loaded) = match self.0.get(path) {
             None => return false,
-            Some(PathState::Nothing) => return Path::new(path).exists(),
+            Some(PathState::Nothing) => {
+                return Path::new(path).exists() || !matches!(loader.text(path.as_ref()), Ok(None));
+            }
             Some(PathState::Other) => return true,
             Some(PathState::Text(hash)) => (hash, loader.text(path.as_ref())),
             Some(PathState::Binary(hash)) => (hash, loader.binary(path.as_ref())),

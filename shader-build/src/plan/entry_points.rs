@@ -71,12 +71,13 @@ impl Planner<'_> {
         let is_unmarked =
             |it: &(_, EntryMarks)| it.1.stage.is_none() && it.1.entry_points.is_empty();
         if template.stage.is_none() && listed.is_none() && found.iter().all(is_unmarked) {
-            let is_glsl = template.options.language == Language::Glsl;
-            let sections = text.filter(|_| is_glsl).map_or(Ok(Vec::new()), |it| it.sections());
+            let text = text.filter(|_| template.options.language == Language::Glsl);
+            // No header can have a `#version`.
+            let is_whole = is_explicit || text.as_ref().is_some_and(|it| it.version().is_some());
+            let sections = text.filter(|_| is_whole).map_or(Ok(Vec::new()), |it| it.sections());
             let has_sections = !sections.as_ref().is_ok_and(Vec::is_empty);
-            let has_main = is_explicit || found.iter().any(|(_, marks)| marks.defines_main);
-            let usual = identify::usual_stage(&unit.name).filter(|_| has_main);
-            let is_shader = (has_sections && has_main) || usual.is_some();
+            let usual = identify::usual_stage(&unit.name).filter(|_| is_whole);
+            let is_shader = has_sections || usual.is_some();
             if is_shader && !is_explicit && !self.is_asked_for(&unit.label) {
                 unasked = Some(unasked_warning(&unit.label, has_sections));
             } else if is_shader && has_sections {
@@ -160,7 +161,7 @@ fn unasked_warning(label: &str, has_sections: bool) -> Diagnostic {
         _ => label.into(),
     };
     Diagnostic::warning(
-        "this file defines `main`, but no setting names it, and so it is not compiled",
+        "this file looks like a shader, but no setting names it, and so it is not compiled",
     )
     .with_note("if it is a header, give it `stage = \"header\"` in a rule")
     .with_help(format!(
@@ -210,7 +211,7 @@ pub(super) fn entry_points(
     Ok(entries)
 }
 
-fn no_stage() -> Diagnostic {
+pub(crate) fn no_stage() -> Diagnostic {
     Diagnostic::error("cannot tell the shader's stage").with_help(STAGE_HELP)
 }
 

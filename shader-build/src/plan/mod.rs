@@ -19,6 +19,8 @@ mod variants;
 mod work;
 
 pub(crate) use coverage::Coverage;
+#[cfg(all(feature = "command", feature = "watch"))]
+pub(crate) use entry_points::no_stage;
 pub(crate) use inspector::{EntryMarks, InspectedFile, Inspector};
 pub use package::{Package, Profile, Selection};
 

@@ -91,3 +91,39 @@ fn a_file_in_no_package_is_compiled_alone_and_its_stage_may_change() {
     editor.set_text(&path, &text.replace("fragment", "vertex"));
     editor.wait_for(&path, "not supported in this stage");
 }
+
+#[test]
+fn files_that_a_build_would_not_see_yet_are_checked_too() {
+    let project = package();
+    let mut editor = Editor::start(project.shader_command());
+    // One is not saved, and has the package's defines. The other is outside its folder.
+    project.write("assets/b.vert", VERTEX);
+    let (new, outside) = (project.path("my shaders/new.vert"), project.path("assets/b.vert"));
+    assert_eq!(editor.open(&outside).len(), 1);
+    editor.open(&new);
+    assert_eq!(editor.edit(&new, VERTEX), NONE);
+    assert_eq!(editor.edit(&new, &format!("{VERTEX}#include \"new.glsl\"")).len(), 1);
+    assert_eq!(editor.open(&project.path("my shaders/new.glsl")), NONE);
+    editor.wait_for(&new, "");
+}
+
+#[test]
+fn a_workspace_that_cargo_cannot_read_is_an_error() {
+    let project = Project::empty();
+    let workspace = "[workspace]\nmembers = ['a']";
+    project.write("a/Cargo.toml", "[package]\nname = 'a'").write("a/src/lib.rs", "");
+    project
+        .write("a/shaders/a.comp", "#version 450\n#error own")
+        .write("Cargo.toml", format!("{workspace}\n[[["));
+    let (mut editor, manifest) =
+        (Editor::start(project.shader_command()), project.path("a/Cargo.toml"));
+    assert!(
+        editor
+            .open(&project.path("a/shaders/a.comp"))
+            .iter()
+            .any(|it| it["message"] == "`#error`: own")
+    );
+    editor.wait_for(&manifest, "Cargo.toml");
+    project.write("Cargo.toml", workspace);
+    editor.wait_for(&manifest, "");
+}

@@ -90,7 +90,8 @@ fn each_stage_of_a_file_is_the_module_that_it_would_be_alone() {
 
     let two = project.read("two.glsl");
     for (text, said) in [
-        (two.replace("vec4(1)", "nothing"), "two.glsl:6"),
+        (two.replace("vec4(1)", "nothing"), "in the entry point `fragment`"),
+        (two.replace("main(){ c", "mian(){ c"), "no `main` after `#pragma stage fragment`"),
         (two.replace("stage fragment", "stage fragmnet"), "did you mean `fragment`"),
         (
             two.replace("#pragma stage fragment", "#if 1\n#pragma stage fragment\n#endif"),
@@ -149,4 +150,19 @@ fn the_recipe_for_a_snippet_builds() {
         project.shader(&["check", "--verbose"]).success().never_says("warning").compiled(),
         ["toy.frag"]
     );
+}
+
+#[test]
+fn a_header_that_defines_main_stays_a_header() {
+    let project = package("rules = [{ match = ['*.vs', '*.glsl'], defines.A = 1 }]");
+    project.write("shaders/body.vs", "void main() { gl_Position = vec4(A); }");
+    project.write("shaders/body.glsl", "#ifdef A\n#pragma stage vertex\n#endif\nvoid main() {}");
+    project.write("shaders/a.vs", "#version 450\n#include \"body.vs\"");
+    project.write("shaders/b.vert", "#version 450\n#include \"body.glsl\"");
+    assert_eq!(project.shader(&["check", "--verbose"]).success().compiled(), ["a.vs", "b.vert"]);
+    project
+        .write("shaders/c.vs", MAIN.replace("main", "mian"))
+        .shader(&["check"])
+        .failure()
+        .says("no entry point");
 }

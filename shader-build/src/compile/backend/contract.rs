@@ -79,6 +79,12 @@ pub(crate) type SymbolTable = String;
 pub(crate) const AFTER_A_CRASH: &str = "the file may well be valid: write what changed last in another way, or set another `compiler` for this file";
 
 pub(crate) fn no_entry_point(job: &Job) -> Diagnostic {
+    if job.is_section {
+        return Diagnostic::error(format!(
+            "there is no `main` after `#pragma stage {}`",
+            job.listed_name()
+        ));
+    }
     Diagnostic::error(format!("there is no entry point `{}`", job.entry_name()))
         .with_help("name the function in a rule: `entry-points = { ps_main = \"fragment\" }`")
 }

@@ -5,14 +5,14 @@ mod queries;
 
 pub use buffers::Buffers;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::seen::Seen;
 use super::watch::Warmer;
 use crate::driver::{CompiledGroup, Session, SetHeaders, without_repeats};
 use crate::model::{Diagnostic, Reflection};
-use crate::plan::{Group, Package, Plan, Profile, Selection, UnitKind};
+use crate::plan::{Group, Package, Plan, Profile, Selection, UnitKind, no_stage};
 use crate::source::Inputs;
 use crate::store::{Key, KeyBuilder};
 use crate::support::files;
@@ -23,6 +23,8 @@ pub struct Analysis {
     /// The editor's text, which stands in for the files.
     pub buffers: Buffers,
     groups: Vec<Analysed>,
+    /// Any later selection is one loose file.
+    package_selections: usize,
     /// Those of the settings, and of files that could not be planned.
     planning: Vec<Diagnostic>,
     planning_inputs: Inputs,
@@ -49,7 +51,16 @@ impl Analysis {
     /// It has no shaders yet.
     pub fn new(session: Session) -> Self {
         let (buffers, groups, planning, planning_inputs, due, warmer) = Default::default();
-        Self { session, buffers, groups, planning, planning_inputs, due, warmer }
+        Self {
+            session,
+            buffers,
+            groups,
+            package_selections: 0,
+            planning,
+            planning_inputs,
+            due,
+            warmer,
+        }
     }
 
     /// Finds the shaders of `selections` afresh. Those that are planned as before keep their results.
@@ -58,6 +69,8 @@ impl Analysis {
         for (package, selection) in selections {
             self.session.add_to_plan(&mut plan, package, selection, Profile::Debug);
         }
+        self.add_loose_files(&mut plan);
+        self.package_selections = selections.len();
         let earlier = std::mem::take(&mut self.groups).into_iter().enumerate();
         let mut earlier: HashMap<_, _> =
             earlier.map(|(at, it)| (it.key, (self.due.contains(&at), it))).collect();
@@ -150,11 +163,33 @@ impl Analysis {
         all.filter(move |it| it.is_error() && it.file() != Some(header))
     }
 
-    /// Whether a shader of a package is the file at `path` or includes it.
-    pub fn is_read_by_a_package(&self, path: &Path) -> bool {
-        let mut in_packages = self.groups.iter().filter(|it| it.group.has_manifest);
-        in_packages
-            .any(|it| it.sources.contains_key(path) || it.paths.iter().any(|own| own == path))
+    /// Plans each open file that has no part in the packages of `plan`, such as one that is not saved yet.
+    fn add_loose_files(&self, plan: &mut Plan) {
+        let units =
+            plan.groups.iter().flat_map(|it| it.units.iter().map(|unit| it.root.join(&unit.name)));
+        let refused =
+            plan.diagnostics.iter().flat_map(Diagnostic::failed_shaders).map(PathBuf::from);
+        let planned = HashSet::<_>::from_iter(units.chain(refused).map(|it| files::tidy(&it)));
+        let in_packages =
+            || self.groups.iter().filter(|it| it.group.selection < self.package_selections);
+        let is_header = |path: &PathBuf| {
+            in_packages().any(|it| it.sources.contains_key(path) && !it.paths.contains(path))
+        };
+        let first = plan.diagnostics.len();
+        for path in BTreeSet::from_iter(
+            self.buffers.0.keys().filter(|it| !planned.contains(*it) && !is_header(it)),
+        ) {
+            let (Some(Ok((package, folder))), Some(file)) =
+                (path.parent().map(Package::around), path.file_name())
+            else {
+                continue;
+            };
+            let name = Path::new(&folder).join(file).to_string_lossy().replace('\\', "/");
+            self.session.add_to_plan(plan, &package, &Selection::Path(name), Profile::Debug);
+        }
+        // A file without a stage is a header.
+        let own = plan.diagnostics.split_off(first).into_iter();
+        plan.diagnostics.extend(own.filter(|it| it.message() != no_stage().message()));
     }
 
     /// All that the results depend on.
