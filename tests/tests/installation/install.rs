@@ -36,7 +36,10 @@ fn cargo(project: &Project, folder: &str, arguments: &[&str]) -> Run {
 /// Installs unoptimised and with no features, which changes only how long it takes.
 fn install(project: &Project, origin: &[&str]) {
     let quickly = ["--debug", "--no-default-features", "--root", "installed"];
-    cargo(project, "", &[&["install"], origin, &quickly].concat()).success().never_says("error:");
+    // In the shared target folder, Cargo would take an earlier run's crates for those of a new repository.
+    let arguments = [&["install", "--target-dir", "build dir"], origin, &quickly].concat();
+    cargo(project, "", &arguments).success().never_says("error:");
+    fs::remove_dir_all(project.path("build dir")).unwrap();
 }
 
 fn use_the_installed_command(project: &Project, origin: &[&str]) {
@@ -109,8 +112,7 @@ fn from_packages() {
             .read("crates/cargo-shader/Cargo.toml")
             .contains("[profile.release.package.glslang-sys]")
     );
-    install(&project, &["--path", "crates/cargo-shader", "--target-dir", "build dir"]);
-    fs::remove_dir_all(project.path("build dir")).unwrap();
+    install(&project, &["--path", "crates/cargo-shader"]);
     use_the_installed_command(&project, &["--path", "crates"]);
     let both = "[dependencies]\nshader-macros.default-features = false\nshader-macros.version = '0.1'\nshader-reload = '0.1'";
     project.write(
