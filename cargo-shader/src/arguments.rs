@@ -8,7 +8,7 @@ use shader_build::internal::{Entry, Package, Part, Profile, Reach, Value};
 
 use crate::{Failure, wrong_call};
 
-/// Builds GLSL and HLSL into SPIR-V and exact Rust types.
+/// Builds GLSL, HLSL and WGSL into SPIR-V and exact Rust types.
 #[derive(Parser)]
 #[command(name = "cargo-shader", bin_name = "cargo shader", version)]
 pub struct Arguments {
@@ -247,7 +247,7 @@ pub struct Flags {
     /// Also translate into wgsl, msl, hlsl, glsl330 or glsl300es; may be repeated
     #[arg(long, value_name = "LANGUAGE")]
     emit: Vec<String>,
-    /// glsl, hlsl or slang, for files whose extension does not say
+    /// glsl, hlsl, wgsl or slang, for files whose extension does not say
     #[arg(long)]
     language: Option<String>,
     /// vertex, fragment, compute, ...

@@ -1,4 +1,4 @@
-//! Compiles GLSL and HLSL from a build script into SPIR-V and exact Rust types.
+//! Compiles GLSL, HLSL and WGSL from a build script into SPIR-V and exact Rust types.
 //!
 //! In `build.rs`, this builds every shader under `shaders/`:
 //!
@@ -17,6 +17,8 @@
 //! | `hlsl` | The bundled HLSL compiler. |
 //! | `optimize` | The `optimize` and `validate` settings. |
 //! | `wgpu` | `target = "wgpu"`, and WGSL in `emit`. |
+//! | `wgsl` | WGSL as a source, and all that `wgpu` adds. |
+//! | `wesl` | The same, with WESL's imports and conditions. |
 //! | `spirv-cross` | MSL, HLSL and GLSL in `emit`. |
 //! | `emit` | The same with `compiler = "shared"`. |
 //! | `watch` | File watching, for `shader-reload`. |

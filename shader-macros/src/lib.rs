@@ -1,4 +1,4 @@
-//! [`include_shader!`]: GLSL and HLSL compiled into SPIR-V and exact Rust types, with no build script.
+//! [`include_shader!`]: GLSL, HLSL and WGSL compiled into SPIR-V and exact Rust types, with no build script.
 //!
 //! What it generates needs the `shader-runtime` crate. The features are those of
 //! [shader-build](https://docs.rs/shader-build).

@@ -31,6 +31,14 @@ mod serve;
 mod spirv_cross;
 #[cfg(feature = "spirv-tools")]
 mod tools;
+#[cfg(feature = "wgsl")]
+mod wgsl;
+#[allow(dead_code, reason = "the parent's side uses the rest")]
+#[path = "../src/wgsl_task.rs"]
+mod wgsl_task;
+#[cfg(feature = "wgsl")]
+#[path = "../src/wgsl_text.rs"]
+mod wgsl_text;
 #[allow(dead_code, reason = "the parent's side uses the rest")]
 #[path = "../src/wire.rs"]
 mod wire;

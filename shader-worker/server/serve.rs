@@ -50,16 +50,14 @@ fn crash_quietly() {
     unsafe { SetErrorMode(FAIL_CRITICAL_ERRORS | NO_FAULT_ERROR_BOX) };
 }
 
-#[cfg_attr(not(feature = "glslang"), expect(unused_variables))]
+#[cfg_attr(not(any(feature = "glslang", feature = "wgsl")), expect(unused_variables))]
 fn answer(request: Request, requests: &Receiver<Request>) -> Reply {
     if const { crate::HAS_COMPILERS } {
         match request {
             #[cfg(feature = "glslang")]
             Request::Preprocess(input) => {
                 return crate::glslang::preprocess(&input, &mut |target, depth| {
-                    send(&Message::Include { target, depth });
-                    let Ok(Request::Header(header)) = requests.recv() else { process::exit(1) };
-                    header
+                    ask_parent(target, depth, requests)
                 });
             }
             #[cfg(feature = "glslang")]
@@ -72,10 +70,21 @@ fn answer(request: Request, requests: &Receiver<Request>) -> Reply {
             Request::Tools(tools) => return crate::tools::run(&tools),
             #[cfg(feature = "naga")]
             Request::Naga(task) => return crate::naga::run(&task),
+            #[cfg(feature = "wgsl")]
+            Request::Wgsl(task) => {
+                return crate::wgsl::run(&task, &|module| ask_parent(module.into(), 0, requests));
+            }
             _ => {}
         }
     }
     rejected("this worker was built without the compiler that the request needs".into())
+}
+
+#[cfg(any(feature = "glslang", feature = "wgsl"))]
+fn ask_parent(target: String, depth: u32, requests: &Receiver<Request>) -> crate::protocol::Header {
+    send(&Message::Include { target, depth });
+    let Ok(Request::Header(header)) = requests.recv() else { process::exit(1) };
+    header
 }
 
 pub fn rejected(log: String) -> Reply {

@@ -12,6 +12,8 @@ pub const PUSH_GROUP: u32 = 3;
 pub struct NagaTask {
     /// The module, in the host's byte order.
     pub spirv: Vec<u8>,
+    /// WGSL to take in its place, unless this is empty.
+    pub wgsl: String,
     /// The back ends to write it for, as settings spell them.
     pub backends: Vec<String>,
 }
@@ -52,11 +54,15 @@ pub struct Finding {
 
 impl NagaTask {
     pub(crate) fn encode(&self, out: &mut Writer) {
-        write_texts(out.bytes(&self.spirv), &self.backends);
+        out.bytes(&self.spirv).bytes(&self.wgsl).list(&self.backends, |out, it| out.bytes(it));
     }
 
     pub(crate) fn decode(fields: &mut Reader) -> Option<Self> {
-        Some(Self { spirv: fields.bytes()?.to_vec(), backends: read_list(fields, Reader::text)? })
+        Some(Self {
+            spirv: fields.bytes()?.to_vec(),
+            wgsl: fields.text()?,
+            backends: fields.list(Reader::text)?,
+        })
     }
 }
 
@@ -70,14 +76,14 @@ impl NagaReport {
             out.bytes(&it.name).bytes(&it.spellings).bytes(&it.function);
             out.number(it.occurrence).number(it.opcode);
         }
-        write_texts(out.bytes(&self.wgsl), &self.entry_points);
+        out.bytes(&self.wgsl).list(&self.entry_points, |out, it| out.bytes(it));
         out.0
     }
 
     /// Reads the output of a reply.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let fields = &mut Reader(bytes);
-        let findings = read_list(fields, |fields| {
+        let findings = fields.list(|fields| {
             Some(Finding {
                 backend: fields.text()?,
                 complaint: fields.text()?,
@@ -90,21 +96,6 @@ impl NagaReport {
                 opcode: fields.number()?,
             })
         })?;
-        Some(Self {
-            findings,
-            wgsl: fields.text()?,
-            entry_points: read_list(fields, Reader::text)?,
-        })
+        Some(Self { findings, wgsl: fields.text()?, entry_points: fields.list(Reader::text)? })
     }
-}
-
-fn write_texts(out: &mut Writer, texts: &[String]) {
-    texts.iter().fold(out.number(texts.len() as u32), Writer::bytes);
-}
-
-fn read_list<'a, T>(
-    fields: &mut Reader<'a>,
-    read: impl Fn(&mut Reader<'a>) -> Option<T>,
-) -> Option<Vec<T>> {
-    (0..fields.number()?).map(|_| read(fields)).collect()
 }

@@ -11,6 +11,9 @@ mod protocol;
 mod temporary;
 mod tether;
 mod toolchain;
+mod wgsl_task;
+#[doc(hidden)]
+pub mod wgsl_text;
 mod windows;
 mod wire;
 
@@ -24,6 +27,7 @@ pub use {
     temporary::{private_folder, write_atomically},
     tether::Tether,
     toolchain::{Event, InstallError, Installed, Jobs, Part, Toolchain},
+    wgsl_task::{Remark, WgslConstant, WgslGoal, WgslReport, WgslTask},
     windows::{hide_console, retry_on_sharing_violation},
 };
 

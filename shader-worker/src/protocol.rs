@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 
 use crate::cross::Cross;
 use crate::findings::NagaTask;
+use crate::wgsl_task::WgslTask;
 use crate::wire::{Reader, Writer};
 
 /// The argument that makes the build script serve.
@@ -83,6 +84,8 @@ pub enum Request {
     Cross(Cross),
     /// Parse a stage's text as an OpenGL driver would. The log has its errors, and there is no output.
     CheckForOpenGl(Input),
+    /// Compile WGSL, asking for each import. The output is a `WgslReport`.
+    Wgsl(WgslTask),
 }
 
 /// How a request ended.
@@ -132,6 +135,7 @@ impl Request {
             }
             Self::Header(header) => _ = out.number(3).bytes(&header.name).bytes(&header.text),
             Self::Naga(task) => task.encode(out.number(5)),
+            Self::Wgsl(task) => task.encode(out.number(7)),
         }
         out.0
     }
@@ -153,6 +157,7 @@ impl Request {
             4 => Self::CheckForOpenGl(Input::decode(&mut fields)?),
             5 => Self::Naga(NagaTask::decode(&mut fields)?),
             6 => Self::Cross(Cross::decode(&mut fields)?),
+            7 => Self::Wgsl(WgslTask::decode(&mut fields)?),
             _ => return None,
         })
     }

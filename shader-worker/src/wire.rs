@@ -24,6 +24,15 @@ impl Writer {
         self.number(bytes.len() as u32).0.extend_from_slice(bytes);
         self
     }
+
+    /// Appends a list, with `write` for each item.
+    pub fn list<T>(
+        &mut self,
+        items: &[T],
+        write: impl for<'w> Fn(&'w mut Self, &T) -> &'w mut Self,
+    ) -> &mut Self {
+        items.iter().fold(self.number(items.len() as u32), write)
+    }
 }
 
 /// Takes fields from the front of a buffer. Each method gives `None` for damaged input.
@@ -48,6 +57,11 @@ impl<'a> Reader<'a> {
         let (bytes, rest) = self.0.split_at_checked(length)?;
         self.0 = rest;
         Some(bytes)
+    }
+
+    /// Takes a list, with `read` for each item.
+    pub fn list<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        (0..self.number()?).map(|_| read(self)).collect()
     }
 
     /// Takes text.

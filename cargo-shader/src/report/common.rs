@@ -4,7 +4,9 @@ use shader_build::internal::model::{Access, DescriptorKind, Reflection, Resource
 
 /// The bytes that a buffer needs for the fixed part of its block.
 pub(super) fn block_size(reflection: &Reflection, resource: &Resource) -> u32 {
-    let size = resource.block.map_or(0, |block| reflection[block].size);
+    let Some(block) = resource.block.map(|id| &reflection[id]) else { return 0 };
+    // Only WGSL states the size of a buffer's struct.
+    let size = block.pointer_stride.unwrap_or(block.size);
     if resource.kind == DescriptorKind::UniformBuffer { size.next_multiple_of(16) } else { size }
 }
 

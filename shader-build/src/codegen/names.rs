@@ -219,7 +219,7 @@ pub(crate) fn own_stages_path(name: &str) -> Vec<String> {
 
 fn without_language(file: &str) -> &str {
     let is_language = |extension: &str| {
-        let languages = ["glsl", "hlsl", "hlsli", "slang", "spv"];
+        let languages = ["glsl", "hlsl", "hlsli", "slang", "spv", "wesl", "wgsl"];
         languages.iter().any(|language| extension.eq_ignore_ascii_case(language))
     };
     match file.rsplit_once('.') {

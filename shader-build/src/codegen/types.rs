@@ -87,8 +87,8 @@ pub(super) struct Types<'a> {
 
 impl<'a> Types<'a> {
     pub fn new(reflection: &'a Reflection, options: &'a RustOptions) -> Self {
-        let stated = |&id: &StructId| Some((id, reflection[id].pointer_stride?));
-        let mut strides: HashMap<_, _> = reflection.pointees.iter().filter_map(stated).collect();
+        let stated = |index| Some((StructId(index), reflection.structs[index].pointer_stride?));
+        let mut strides: HashMap<_, _> = (0..reflection.structs.len()).filter_map(stated).collect();
         for member in reflection.structs.iter().flat_map(|item| &item.members) {
             let mut ty = &member.ty;
             while let Type::Array { element, stride, .. } = ty {
@@ -121,7 +121,9 @@ impl<'a> Types<'a> {
             Some((last, Type::Array { stride, .. })) if is_runtime(last) => {
                 (last.offset, Some(*stride))
             }
-            _ if in_uniform => (item.size.next_multiple_of(16), None),
+            _ if in_uniform => {
+                (item.pointer_stride.unwrap_or(item.size).next_multiple_of(16), None)
+            }
             Some((last, ty)) => {
                 let padded = if let Type::Struct(inner) = ty { stride_of(inner) } else { None };
                 let largest = self.scalar.of(&Type::Struct(id));

@@ -11,6 +11,7 @@ use super::backend::slangc::SLANGC;
 use super::backend::{gaps, workgroup};
 use super::marked::MarkedSources;
 use super::variants::{self, Defines};
+use super::wgsl::{self, Naga};
 use super::{entry_marks, language};
 use crate::model::{Compiler, Diagnostic, Language};
 use crate::plan::{EntryMarks, Job};
@@ -27,15 +28,17 @@ pub(crate) struct Compilers {
     pub bundled: Glslang,
     /// Every job may use the shared compilers, whatever its settings.
     pub shares_all: bool,
+    pub naga: Naga,
     glslc: Installed,
     dxc: Installed,
     slangc: Installed,
 }
 
 impl Compilers {
-    pub fn new(pool: Pool) -> Self {
+    pub fn new(new_pool: &dyn Fn() -> Pool) -> Self {
         Self {
-            bundled: Glslang { pool },
+            bundled: Glslang { pool: new_pool() },
+            naga: Naga { pool: new_pool() },
             shares_all: false,
             glslc: Installed::new(&GLSLC),
             dxc: Installed::new(&DXC),
@@ -44,7 +47,7 @@ impl Compilers {
     }
 
     pub fn backend(&self, options: &CompileOptions) -> &dyn Backend {
-        self.named(options.compiler)
+        if options.language == Language::Wgsl { &self.naga } else { self.named(options.compiler) }
     }
 
     fn named(&self, compiler: Compiler) -> &dyn Backend {
@@ -63,12 +66,14 @@ impl Compilers {
 
     /// What the job's compiler needs that this build of the crate lacks, and the feature that adds it.
     pub fn missing_feature(&self, job: &Job) -> Option<(&'static str, &'static str)> {
-        self.backend(&job.options).missing_feature(&job.options).filter(|_| !self.shares(job))
+        let is_shared = self.shares(job) && job.options.language != Language::Wgsl;
+        self.backend(&job.options).missing_feature(&job.options).filter(|_| !is_shared)
     }
 
     /// Whether the job's compiler is the shared glslang.
     pub fn needs_toolchain(&self, job: &Job) -> bool {
         job.options.compiler == Compiler::Bundled
+            && job.options.language != Language::Wgsl
             && self.shares(job)
             && !Part::Glslang.is_embedded()
     }
@@ -91,13 +96,18 @@ impl Compilers {
         job: &Job,
         includes: &mut Includes,
     ) -> Result<RawModule, Vec<Diagnostic>> {
-        let Some(language) = language::of(job.options.language) else {
+        if job.options.language == Language::Spirv {
             let words = spirv::words_from_bytes(&includes.sources[0].content.binary)?;
             return Ok(RawModule { words, preprocessed: None, warnings: Vec::new() });
-        };
+        }
+        let language = language::of(job.options.language);
         self.bundled.pool.check_running()?;
         let defines = self.defines(job, includes)?;
-        let invocation = self.invocation(job, defines, language.needs_declarations(&job.options));
+        let invocation = self.invocation(
+            job,
+            defines,
+            language.is_some_and(|it| it.needs_declarations(&job.options)),
+        );
         let compiled = self.backend(&job.options).compile(&invocation, includes);
         if job.options.language != Language::Hlsl {
             return compiled;
@@ -150,6 +160,9 @@ impl Compilers {
         job: &Job,
         includes: &mut Includes,
     ) -> Result<EntryMarks, Vec<Diagnostic>> {
+        if job.options.language == Language::Wgsl {
+            return Ok(wgsl::entry_points::as_written(&self.preprocess(job, includes)?));
+        }
         let defines = self.defines(job, includes)?;
         entry_marks::preprocessed(job.options.language, includes, &|it| {
             self.preprocess_with(job, defines.clone(), it)
@@ -170,7 +183,8 @@ impl Compilers {
             let reached = marked.run(&|it| self.preprocess_with(job, defines.clone(), it)).ok()?;
             reached.iter().find_map(|it| it.mark)
         };
-        let can_ask = declarations.len() > 1 && self.is_at_hand(job);
+        let has_preprocessor = job.options.language != Language::Wgsl;
+        let can_ask = declarations.len() > 1 && has_preprocessor && self.is_at_hand(job);
         let declaration = declarations.get(can_ask.then(first_reached).flatten().unwrap_or(0));
         if let Some(&mention) = declaration {
             return includes.locate(includes.place_at(diagnostic, mention));
@@ -183,6 +197,9 @@ impl Compilers {
     }
 
     fn defines(&self, job: &Job, includes: &mut Includes) -> Result<Defines, Vec<Diagnostic>> {
+        if job.options.language == Language::Wgsl {
+            return Ok(Defines::new());
+        }
         variants::defines(job, includes, &|defines, it| self.preprocess_with(job, defines, it))
     }
 
@@ -220,5 +237,6 @@ impl Compilers {
         <Compiler as crate::model::Choice>::WORDS
             .iter()
             .for_each(|(compiler, _)| self.named(*compiler).shut_down());
+        self.naga.shut_down();
     }
 }

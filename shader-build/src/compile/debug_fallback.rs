@@ -45,6 +45,7 @@ pub(crate) fn run<T>(
 fn obstacle(options: &CompileOptions) -> Option<&'static str> {
     match (options.target, options.compiler) {
         (Target::Wgpu, _) => Some("wgpu reads no scopes or variables"),
+        _ if options.language == Language::Wgsl => Some("naga writes no scopes or variables"),
         (Target::OpenGl4_5, _) => Some("OpenGL takes no non-semantic instructions"),
         (_, Compiler::Glslc) => Some("glslc has no option for it"),
         _ => None,

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use super::language;
 use super::marked::{MarkedSources, Preprocess, Reached};
+use super::{language, wgsl};
 use crate::model::{Diagnostic, Language, Stage};
 use crate::plan::EntryMarks;
 use crate::source::lexer::{self, Directive};
@@ -14,6 +14,9 @@ const STAGE_PRAGMA: &str = "shader_stage";
 
 /// What the file itself spells out, in any branch of an `#if`. It is only a guess.
 pub(crate) fn as_written(language: Language, content: &Content) -> EntryMarks {
+    if language == Language::Wgsl {
+        return wgsl::entry_points::as_written(&content.text);
+    }
     let may_have_any = content.may_spell("main") || may_have_marks(language, content);
     let tokens = if may_have_any { lexer::code(&content.text) } else { Vec::new() };
     let stage = stage_pragmas(content).next().map(stage_of);
@@ -24,7 +27,9 @@ pub(crate) fn as_written(language: Language, content: &Content) -> EntryMarks {
 pub(crate) fn may_have_marks(language: Language, content: &Content) -> bool {
     let words = mark_words(language);
     let text = if words.is_empty() { String::new() } else { content.text.to_ascii_lowercase() };
-    content.may_spell(STAGE_PRAGMA) || words.iter().any(|word| text.contains(word))
+    language == Language::Wgsl
+        || content.may_spell(STAGE_PRAGMA)
+        || words.iter().any(|word| text.contains(word))
 }
 
 /// The marks, if no macro, conditional or header can change them. `macros` are those of the settings.
@@ -33,6 +38,9 @@ pub(crate) fn if_certain(
     includes: &mut Includes,
     macros: &BTreeMap<String, String>,
 ) -> Option<EntryMarks> {
+    if language == Language::Wgsl {
+        return wgsl::entry_points::if_certain(&includes.sources[0].content.text);
+    }
     includes.resolve_all().ok()?;
     let is_mark = |word: &str| mark_words(language).iter().any(|it| it.eq_ignore_ascii_case(word));
     let defines = || includes.sources.iter().flat_map(|it| it.content.directives_named("define"));

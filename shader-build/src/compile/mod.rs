@@ -12,6 +12,7 @@ mod marked;
 pub(crate) mod open_arrays;
 pub(crate) mod typos;
 mod variants;
+pub(crate) mod wgsl;
 
 pub(crate) use backend::contract::{RawModule, SymbolTable};
 pub(crate) use compilers::Compilers;

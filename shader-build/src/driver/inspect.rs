@@ -52,7 +52,7 @@ impl Inspector for Session {
         let mut includes = self.includes(file);
         let compiler = match self.trusts_vendored(file, job, &mut includes) {
             true => Err(Diagnostic::error("the shared glslang is not built yet")),
-            false => self.compiler_identity(job, inputs),
+            false => self.compiler_identity(job, &file.source.content, inputs),
         };
         let result = compiler.map(|compiler| {
             let key = shader_key(&compiler, file.unit, job, &file.source.content);
@@ -107,7 +107,7 @@ impl Inspector for Session {
         let is_spared =
             vendored.is_some() && !self.compilers.shares_all && !self.compilers.is_at_hand(job);
         let compiles = match self
-            .compiler_identity(job, inputs)
+            .compiler_identity(job, &file.source.content, inputs)
             .ok()
             .filter(|_| !is_stored && !is_spared)
         {

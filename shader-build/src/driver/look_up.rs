@@ -65,7 +65,8 @@ fn find<'a>(
         }
         *includes = includes.restart();
     }
-    let identity = session.compiler_identity(job, &mut reads.other_inputs);
+    let identity =
+        session.compiler_identity(job, &includes.sources[0].content, &mut reads.other_inputs);
     reads.compiler = identity.map_err(|missing| {
         vendored::cannot_compile(reads.stale.take(), missing.in_file(&unit.name))
     })?;

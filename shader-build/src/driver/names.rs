@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use serde::{Deserialize, Serialize};
 
 use super::state::{CompiledGroup, CompiledJob};
+use crate::model::Language;
 use crate::source::{Content, Includes};
 use crate::support::lock;
 use crate::support::text::is_word_character;
@@ -56,7 +57,15 @@ impl Spellings {
         let mut seen = HashSet::new();
         let sources = sources.filter(|source| seen.insert(source.content.hash));
         for words in sources.map(|it| self.words(&it.content)).chain([Arc::new(words(&settings))]) {
-            unspelt.retain(|name| words.as_ref().as_ref().is_some_and(|it| !it.contains(name)));
+            // WESL tests a value with the flag `NAME_VALUE`.
+            let is_flag = |name: &str, word: &String| {
+                word.strip_prefix(name).is_some_and(|rest| rest.starts_with('_'))
+            };
+            let is_wgsl = job.options.language == Language::Wgsl;
+            let spells = |words: &HashSet<String>, name: &String| {
+                words.contains(name) || (is_wgsl && words.iter().any(|word| is_flag(name, word)))
+            };
+            unspelt.retain(|name| words.as_ref().as_ref().is_some_and(|it| !spells(it, name)));
         }
 
         let (mut resources, mut structs) = (BTreeSet::new(), BTreeSet::new());

@@ -3,11 +3,11 @@
 use shader_worker::{Event, Toolchain};
 
 use super::Parallelism;
-use crate::compile::Compilers;
 use crate::compile::backend::glslang::Pool;
-use crate::model::Diagnostic;
+use crate::compile::{Compilers, wgsl};
+use crate::model::{Diagnostic, Language};
 use crate::plan::{Job, Plan};
-use crate::source::{Inputs, Libraries};
+use crate::source::{Content, Inputs, Libraries};
 use crate::store::{Cache, Store};
 use crate::target;
 
@@ -28,7 +28,7 @@ pub struct Session {
 impl Session {
     /// `front_end` is the crate that the user depends on, for errors about its features.
     pub fn new(front_end: &'static str, cache: Cache, parallelism: Parallelism) -> Self {
-        let compilers = Compilers::new(Pool::new(cache.workers_folder(), parallelism.jobs()));
+        let compilers = Compilers::new(&|| Pool::new(cache.workers_folder(), parallelism.jobs()));
         Self {
             cache,
             compilers,
@@ -95,10 +95,13 @@ impl Session {
     pub(super) fn compiler_identity(
         &self,
         job: &Job,
+        shader: &Content,
         inputs: &mut Inputs,
     ) -> Result<String, Diagnostic> {
         let of_target = target::missing_feature(&job.options, self.compilers.shares(job));
-        match self.compilers.missing_feature(job).or(of_target) {
+        let lacks_wesl = job.options.language == Language::Wgsl && wgsl::lacks_wesl(shader);
+        let of_text = lacks_wesl.then_some(("WGSL with imports or `@if`", "wesl"));
+        match of_text.or(self.compilers.missing_feature(job)).or(of_target) {
             Some((what, feature)) => Err(self.lacks_feature(what, feature)),
             None => self.compilers.backend(&job.options).identity(&job.options, inputs),
         }

@@ -109,22 +109,29 @@ fn run_job(
     job: &Job,
     includes: &mut Includes,
 ) -> Result<Compiled, Vec<Diagnostic>> {
-    match kind {
+    let is_wgsl = job.options.language == Language::Wgsl;
+    let mut result = match kind {
+        UnitKind::Constants if is_wgsl => compilers.naga.constants(job, includes),
+        UnitKind::Sets if is_wgsl => declare(compilers, kind, job, includes).map(compiled),
         UnitKind::Constants => return constants::probe(compilers, job, includes),
         UnitKind::Sets => return declare_sets(compilers, job, includes),
-        UnitKind::Shader => {}
-    }
-    let mut result = debug_fallback::run(job, includes, |job, includes| {
-        compile_shader(compilers, job, includes)
-    });
+        UnitKind::Shader => debug_fallback::run(job, includes, |job, includes| {
+            compile_shader(compilers, job, includes)
+        })
+        .map(compiled),
+    };
     if let (Err(errors), Language::Glsl) = (&mut result, job.options.language) {
         typos::reword(errors, includes);
     }
     let locate = |all: Vec<Diagnostic>| {
         all.into_iter().map(|it| compilers.locate(job, includes, it)).collect()
     };
-    let (module, warnings) = result.map_err(locate)?;
-    Ok(Compiled { output: JobOutput::Module(Box::new(module)), warnings: locate(warnings) })
+    let Compiled { output, warnings } = result.map_err(locate)?;
+    Ok(Compiled { output, warnings: locate(warnings) })
+}
+
+fn compiled((module, warnings): (CompiledModule, Vec<Diagnostic>)) -> Compiled {
+    Compiled { output: JobOutput::Module(Box::new(module)), warnings }
 }
 
 /// Gives the module of an empty shader that includes a header of `sets`.
@@ -140,7 +147,7 @@ fn declare_sets(
         })
     })?;
     // The shaders that include it give its warnings.
-    Ok(Compiled { output: JobOutput::Module(Box::new(module)), warnings: Vec::new() })
+    Ok(compiled((module, Vec::new())))
 }
 
 /// [`declare`], optimise, and finish for the target.
@@ -153,7 +160,7 @@ fn compile_shader(
     let (pool, table) =
         (&compilers.bundled.pool, compilers.symbol_table(job, &includes.sources[0].content));
     module.shipped = spirv_tools::run(pool, job, table.as_ref(), &module.reflected, &mut warnings)?;
-    target::of(job.options.target).finish(&mut module, pool, job, &mut warnings)?;
+    target::of_job(&job.options).finish(&mut module, pool, job, &mut warnings)?;
     Ok((module, warnings))
 }
 
@@ -164,7 +171,7 @@ pub(super) fn declare(
     job: &Job,
     includes: &mut Includes,
 ) -> Result<(CompiledModule, Vec<Diagnostic>), Vec<Diagnostic>> {
-    let (consumer, rules) = (target::of(job.options.target), job.options.bind_rules());
+    let (consumer, rules) = (target::of_job(&job.options), job.options.bind_rules());
     job.stage.map_or(Ok(()), |stage| consumer.check_stage(stage))?;
 
     let RawModule { mut words, preprocessed, mut warnings } = compilers.compile(job, includes)?;

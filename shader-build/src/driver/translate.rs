@@ -147,7 +147,9 @@ fn cached_or_new(
     if let Some(translation) = session.store().load(&key) {
         return Ok(translation);
     }
-    let translation = translate::run(&session.compilers.bundled.pool, at.job, entry, language)?;
+    let (pool, reflected) =
+        (&session.compilers.bundled.pool, at.module().map_or(&[][..], |it| &it.reflected));
+    let translation = translate::run(pool, at.job, entry, reflected, language)?;
     session.store().save(&key, &translation);
     Ok(translation)
 }

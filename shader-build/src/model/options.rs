@@ -95,6 +95,8 @@ choice! {
         Slang = "slang",
         /// SPIR-V that is already compiled.
         Spirv = "spirv",
+        /// WGSL, which needs the `wgsl` feature, or with imports and conditions `wesl`.
+        Wgsl = "wgsl",
     }
 }
 
@@ -106,6 +108,7 @@ impl Language {
             Self::Hlsl => &["hlsl", "fx"],
             Self::Slang => &["slang"],
             Self::Spirv => &["spv"],
+            Self::Wgsl => &["wgsl", "wesl"],
         };
         Self::WORDS.iter().map(|(it, _)| *it).find(|it| extensions(*it).contains(&extension))
     }

@@ -156,7 +156,8 @@ pub struct Struct {
     pub size: u32,
     /// The highest `offset + extent` of a member.
     pub extent: u32,
-    /// How far indexing moves a pointer to it, if the module says. At least `extent`.
+    /// How far indexing moves a pointer to it, if the module says, or the size of a buffer in WGSL.
+    /// At least `extent`.
     pub pointer_stride: Option<u32>,
 }
 

@@ -125,7 +125,7 @@ impl Planner<'_> {
     }
 
     /// Whether a pipeline, or a rule with its extension, names the file. Outside a package all is asked for.
-    fn is_asked_for(&self, label: &str) -> bool {
+    pub(super) fn is_asked_for(&self, label: &str) -> bool {
         let settings = &self.package.settings;
         let extension = label.rfind('.').map_or(label, |dot| &label[dot..]);
         let mut patterns =
@@ -155,7 +155,7 @@ fn section_jobs(
     Ok(jobs)
 }
 
-fn unasked_warning(label: &str, has_sections: bool) -> Diagnostic {
+pub(super) fn unasked_warning(label: &str, has_sections: bool) -> Diagnostic {
     let pattern = match label.rsplit_once('.') {
         Some((_, extension)) if !has_sections => format!("**/*.{extension}"),
         _ => label.into(),

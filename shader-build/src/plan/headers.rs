@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::planner::{Candidate, Planner, Purpose};
-use super::{PlannedSet, UnitKind};
-use crate::model::Diagnostic;
+use super::{PlannedSet, Unit, UnitKind, identify};
+use crate::model::{Diagnostic, Language};
 
 impl Planner<'_> {
     /// They are planned beside any shader: its Rust needs the sets, and hot reload compares constants.
@@ -12,8 +12,15 @@ impl Planner<'_> {
         let settings = &self.package.settings.package;
         for header in settings.constants.iter().flatten() {
             let name = self.header_name(header);
-            if !self.units.iter().any(|unit| unit.name == name) {
-                self.add_file(Candidate { wanted, ..self.candidate(name) });
+            let is_wgsl = identify::from_name(&name).0 == Some(Language::Wgsl);
+            let is_planned =
+                |unit: &Unit| unit.name == name && (unit.kind == UnitKind::Constants || !is_wgsl);
+            if !self.units.iter().any(is_planned) {
+                self.add_file(Candidate {
+                    wanted,
+                    purpose: Purpose::Constants,
+                    ..self.candidate(name)
+                });
             }
         }
         let mut by_header: BTreeMap<String, Vec<PlannedSet>> = BTreeMap::new();

@@ -11,7 +11,8 @@ pub(super) fn from_name(name: &str) -> (Option<Language>, Option<Stage>) {
     let Some((stem, extension)) = file.rsplit_once('.') else { return (None, None) };
     match Language::from_extension(extension) {
         None => (None, Stage::from_extension(extension)),
-        Some(Language::Spirv) => (Some(Language::Spirv), None),
+        // These say the stage of each of their entry points.
+        language @ Some(Language::Spirv | Language::Wgsl) => (language, None),
         language => (language, stem.rsplit_once('.').and_then(|(_, it)| Stage::from_extension(it))),
     }
 }
@@ -27,13 +28,13 @@ pub(super) fn usual_stage(name: &str) -> Option<Stage> {
     }
 }
 
-/// Whether a file is worth reading to see if it is a shader.
+/// Whether a file is read to see if it is a shader, though no setting names it.
 pub(super) fn is_source(name: &str) -> bool {
     match from_name(name) {
         (None, None) => name
             .rsplit_once('.')
             .is_some_and(|(_, extension)| VAGUE_EXTENSIONS.contains(&extension)),
-        (language, _) => language != Some(Language::Spirv),
+        (language, _) => !matches!(language, Some(Language::Spirv | Language::Wgsl)),
     }
 }
 

@@ -16,6 +16,7 @@ mod recheck;
 mod shard;
 mod unit;
 mod variants;
+mod wgsl_files;
 mod work;
 
 pub(crate) use coverage::Coverage;

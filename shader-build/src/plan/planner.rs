@@ -100,6 +100,8 @@ pub(super) struct Candidate {
 pub(super) enum Purpose {
     /// A module of its own: a shader's, or one of constants.
     Itself,
+    /// The constants that it declares.
+    Constants,
     /// The pipeline of this name, with these defines.
     Pipeline(String, BTreeMap<String, String>),
     /// The shared sets that it declares.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::planner::{Candidate, Planner, Purpose, file_name};
-use super::{Job, Profile, Unit, UnitKind, identify, own_defines, variants};
+use super::{Job, Profile, Unit, UnitKind, identify, own_defines, variants, wgsl_files};
 use crate::model::{Compiler, Diagnostic, Language, PRESET_AXIS, Target};
 use crate::settings::{CompileOptions, Layer, Role};
 use crate::source::SearchPath;
@@ -20,13 +20,23 @@ impl Planner<'_> {
         let is_constants = settings.package.constants.iter().flatten().any(|header| {
             file.name.ends_with(file_name(header)) && self.header_name(header) == file.name
         });
+        let is_wgsl = extension_language == Some(Language::Wgsl);
+        // WGSL has no includes, so its constants often stand beside its entry points.
+        let is_also_shader = is_wgsl && is_constants && self.has_entry_points(&file);
         let (kind, setting) = match file.purpose {
             Purpose::Sets(_) => (UnitKind::Sets, "sets"),
-            _ if is_constants => (UnitKind::Constants, "constants"),
+            Purpose::Constants => (UnitKind::Constants, "constants"),
+            _ if is_constants && !is_also_shader => (UnitKind::Constants, "constants"),
             _ => (UnitKind::Shader, ""),
         };
         let is_header = kind != UnitKind::Shader;
         let is_named_by_rule = || match extension_language {
+            Some(Language::Wgsl) => {
+                let is_named = is_constants
+                    || rules().any(|rule| rule.layer.compile.language.is_some())
+                    || settings.resolve(&matching, false).compile.language == Some(Language::Wgsl);
+                (is_named || self.is_asked_for(&file.label)) && !self.is_translation(&file)
+            }
             // Old `.spv` files lie beside their sources, where `post/*` must not pick them up.
             Some(Language::Spirv) => rules().flat_map(|rule| &rule.patterns).any(|pattern| {
                 pattern.as_str().to_ascii_lowercase().ends_with(".spv")
@@ -42,6 +52,10 @@ impl Planner<'_> {
             }
         };
         if !(file.explicit || is_header || identify::is_source(&file.name) || is_named_by_rule()) {
+            let role = is_wgsl.then(|| settings.resolve(&matching, false).plan.role);
+            if role.is_some_and(|it| !matches!(it, Some(Role::Header))) {
+                self.warn_of_unasked_wgsl(&file);
+            }
             return Ok(None);
         }
 
@@ -68,8 +82,10 @@ impl Planner<'_> {
         if language == Language::Spirv || is_header {
             (layer.plan.variants, layer.plan.presets) = (None, None);
         }
+        let own_folder =
+            if language == Language::Wgsl { self.wesl_root(&file) } else { self.dir.clone() };
         let (pipeline, picked, sets) = match file.purpose {
-            Purpose::Itself => Default::default(),
+            Purpose::Itself | Purpose::Constants => Default::default(),
             Purpose::Pipeline(name, defines) => {
                 (Some(name), add_defines(&mut layer, defines), Vec::new())
             }
@@ -115,10 +131,14 @@ impl Planner<'_> {
             .iter()
             .flatten()
             .map(|folder| self.tidy(folder))
-            .chain([self.dir.clone()])
+            .chain([own_folder])
             .collect();
+        let module_name = match is_also_shader && kind == UnitKind::Constants {
+            true => Some(wgsl_files::constants_module(&file.label, layer.plan.name.as_deref())),
+            false => layer.plan.name.clone(),
+        };
         let mut unit = Unit {
-            module_name: layer.plan.name.clone(),
+            module_name,
             search: SearchPath {
                 folders,
                 libraries: self.package.libraries.clone(),
@@ -170,7 +190,14 @@ fn compile_options(layer: &Layer, language: Language) -> CompileOptions {
     match language {
         Language::Glsl | Language::Hlsl => {}
         Language::Slang => options.compiler = Compiler::Slangc,
-        Language::Spirv => options.compiler = Compiler::Bundled,
+        Language::Spirv | Language::Wgsl => options.compiler = Compiler::Bundled,
+    }
+    if language == Language::Wgsl {
+        options.auto_bind = false;
+    }
+    // wgpu gets the text, which nothing optimises.
+    if (language, options.target) == (Language::Wgsl, Target::Wgpu) {
+        (options.optimize, options.validate, options.debug_info) = Default::default();
     }
     if matches!(options.compiler, Compiler::Bundled | Compiler::Shared) {
         options.compiler = Compiler::Bundled;

@@ -106,6 +106,16 @@ impl<'a> Includes<'a> {
         })
     }
 
+    /// The files that `request` could mean.
+    pub(super) fn tried(&self, request: &IncludeRequest) -> Vec<PathBuf> {
+        let names = self.candidates(request);
+        names.iter().filter_map(|name| self.search.path(name, &mut Inputs::default())).collect()
+    }
+
+    pub(super) fn search(&self) -> &Search<'a> {
+        &self.search
+    }
+
     /// The first source that is the same file as source `index`, under any name.
     pub fn same_file(&self, index: usize) -> usize {
         let source = &self.sources[index];
@@ -128,9 +138,7 @@ impl<'a> Includes<'a> {
             .with_help(
                 "name its folder in the `include` setting, or `export` it from a dependency",
             );
-        let tried: Vec<PathBuf> = (self.candidates(request).iter())
-            .filter_map(|name| self.search.path(name, &mut Inputs::default()))
-            .collect();
+        let tried = self.tried(request);
         for path in &tried {
             error = error.with_note(format!("looked for {}", path.display()));
         }

@@ -69,7 +69,13 @@ impl Includes<'_> {
         }
         // Text pasted from a web page brings spaces and quotes that look like the real ones.
         let text = &self.sources[index].content.text;
-        let blanked = if text.is_ascii() { String::new() } else { lexer::blank_comments(text) };
+        let may_be_unicode =
+            [".wgsl", ".wesl"].iter().any(|it| self.sources[index].name.ends_with(it));
+        let blanked = if text.is_ascii() || may_be_unicode {
+            String::new()
+        } else {
+            lexer::blank_comments(text)
+        };
         let code = details.line.and_then(|line| blanked.lines().nth(line.checked_sub(1)? as usize));
         if let Some(odd) = code
             .filter(|code| !code.contains(['"', '#']))

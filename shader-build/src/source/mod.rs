@@ -15,6 +15,7 @@ mod locate;
 mod manifests;
 mod mentions;
 mod metadata;
+mod modules;
 mod search;
 mod sections;
 mod splice;
@@ -37,6 +38,8 @@ pub(crate) use loader::Loader;
 pub(crate) use manifests::INHERITED_COPY;
 pub(crate) use manifests::Manifests;
 pub(crate) use mentions::Mention;
+#[cfg(all(feature = "command", feature = "watch"))]
+pub(crate) use modules::module_files;
 pub(crate) use search::{Search, SearchPath, portable_name};
 #[cfg(feature = "command")]
 pub(crate) use search::{header_copy, is_outside};

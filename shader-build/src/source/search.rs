@@ -62,15 +62,12 @@ impl<'a> Search<'a> {
         if Path::new(&target).has_root() {
             return vec![target];
         }
+        if let Some((package, path)) = target.split_once("::").filter(|it| is_identifier(it.0)) {
+            return self.module_candidates(package, path);
+        }
         let beside = self.join(includer.rsplit_once('/').map_or("", |(folder, _)| folder), &target);
         let mut names: Vec<_> = (!angled).then(|| beside.clone()).into_iter().collect();
-        for (index, folder) in self.spec.folders.iter().enumerate() {
-            let absolute = Path::new(folder).has_root();
-            names.push(self.join(
-                &if absolute { format!("<include {index}>") } else { folder.clone() },
-                &target,
-            ));
-        }
+        names.extend((0..self.spec.folders.len()).map(|index| self.in_folder(index, &target)));
         if let Some((library, rest)) = target.split_once('/')
             && is_identifier(&library.replace('-', "_"))
         {
@@ -80,6 +77,32 @@ impl<'a> Search<'a> {
         let mut seen = std::collections::BTreeSet::new();
         names.retain(|name| seen.insert(name.clone()));
         names
+    }
+
+    fn in_folder(&self, index: usize, target: &str) -> String {
+        match &self.spec.folders[index] {
+            folder if Path::new(folder).has_root() => {
+                self.join(&format!("<include {index}>"), target)
+            }
+            folder => self.join(folder, target),
+        }
+    }
+
+    /// WESL's own package is the last folder. Any other is in an include folder, or is a library.
+    fn module_candidates(&self, package: &str, path: &str) -> Vec<String> {
+        let Some((own, others)) = self.spec.folders.split_last() else { return Vec::new() };
+        if package == "package" {
+            return vec![self.join(own, path)];
+        }
+        let included =
+            (0..others.len()).map(|index| self.in_folder(index, &format!("{package}/{path}")));
+        included.chain([self.join(&format!("<{package}>"), path)]).collect()
+    }
+
+    /// A shader's name below the folder of WESL's own package.
+    pub fn in_package<'n>(&self, name: &'n str) -> &'n str {
+        let below = |own: &String| name.strip_prefix(own.as_str())?.strip_prefix('/');
+        self.spec.folders.last().and_then(below).unwrap_or(name)
     }
 
     /// Joins two names. `..` cancels a part unless that is a base or a symlink.

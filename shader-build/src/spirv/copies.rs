@@ -15,8 +15,7 @@ pub fn mend_bool_arrays(words: &mut Vec<u32>) -> Result<(), Diagnostic> {
     spell_out(words, |module, from, to| is_of_bools(module, to) && !is_of_bools(module, from))
 }
 
-/// For translators: naga lacks the instruction, and SPIRV-Cross gets some of its uses wrong.
-#[cfg(any(feature = "wgpu", feature = "emit"))]
+/// For SPIR-V before 1.4, and for translators: naga lacks the instruction, and SPIRV-Cross gets some of its uses wrong.
 pub fn spell_out_all(words: &[u32]) -> Result<Vec<u32>, Diagnostic> {
     let mut words = words.to_vec();
     spell_out(&mut words, |_, _, _| true).map(|()| words)

@@ -1,6 +1,8 @@
 //! What each consumer of shaders needs: checks, rewrites and translations of the compiler's SPIR-V.
 
 mod contract;
+#[cfg(feature = "wgsl")]
+mod from_wgsl;
 #[cfg(any(feature = "wgpu", feature = "emit"))]
 mod layouts;
 pub(crate) mod spirv_tools;
@@ -21,7 +23,17 @@ struct Native;
 
 impl Consumer for Native {}
 
-pub(crate) fn of(target: Target) -> &'static dyn Consumer {
+pub(crate) fn of_job(options: &CompileOptions) -> &'static dyn Consumer {
+    match (options.language, options.target) {
+        #[cfg(feature = "wgsl")]
+        (crate::Language::Wgsl, Target::Wgpu) => &from_wgsl::WgpuFromWgsl,
+        #[cfg(feature = "wgsl")]
+        (crate::Language::Wgsl, _) => &from_wgsl::VulkanFromWgsl,
+        (_, target) => of(target),
+    }
+}
+
+fn of(target: Target) -> &'static dyn Consumer {
     match target {
         Target::Vulkan1_0
         | Target::Vulkan1_1

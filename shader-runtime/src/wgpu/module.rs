@@ -15,10 +15,13 @@ const SPEC_ID: u32 = 1;
 /// The source extension that `shader-build` adds to a module once naga has accepted it.
 const MARK: &str = "shader-build: wgpu";
 
+/// How each source extension begins that holds a piece of a source in WGSL.
+const WGSL_MARK: &[u8] = b"shader-build: wgsl\n";
+
 /// What `Device::create_shader_module` takes, labelled with the shader's name.
 ///
-/// On the web that is the shader's WGSL. Without any, wgpu translates the SPIR-V there, unless only
-/// a `-wgsl` feature is on.
+/// A source in WGSL is given as its text, and any other as SPIR-V. On the web it is the shader's
+/// emitted WGSL. Without any, wgpu translates the SPIR-V there, unless only a `-wgsl` feature is on.
 ///
 /// # Errors
 /// [`Error::NotBuiltForWgpu`], and on the web [`Error::NoWgsl`].
@@ -58,11 +61,26 @@ pub fn module_descriptor_with<'a>(
         return Ok(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(text) });
     }
     // Only the WGSL reads push constants from the buffer that the layout has for them.
-    match spirv_source(words).filter(|_| !web::has_push_buffer(shader.layout())) {
+    let own_text = source_text(words).map(|text| wgpu::ShaderSource::Wgsl(text.into()));
+    match own_text
+        .or_else(|| spirv_source(words))
+        .filter(|_| !web::has_push_buffer(shader.layout()))
+    {
         Some(source) => Ok(wgpu::ShaderModuleDescriptor { label, source }),
         None if shader.wgsl().is_some() => Err(Error::NoWgslForOtherCode { shader: shader.name() }),
         None => Err(Error::NoWgsl { shader: shader.name() }),
     }
+}
+
+/// The WGSL in a module that was compiled from that language.
+fn source_text(words: &[u32]) -> Option<String> {
+    let mut text = Vec::new();
+    for (_, operands) in declarations(words).filter(|&(op, _)| op == OP_SOURCE_EXTENSION) {
+        let bytes =
+            operands.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
+        text.extend(Vec::from_iter(bytes).strip_prefix(WGSL_MARK).unwrap_or_default());
+    }
+    String::from_utf8(text).ok().filter(|text| !text.is_empty())
 }
 
 /// The opcode and operands of each instruction before the first function.

@@ -12,7 +12,7 @@ use crate::{Binding, DescriptorKind, EnabledFeatures, Scalar, Shader, Stage};
 
 /// The features that a device needs for all of `shaders`, such as the generated `ALL`.
 ///
-/// One cannot be told from the interface: an array of textures whose index differs between
+/// One can be told only for a source in WGSL: an array of textures whose index differs between
 /// invocations also needs `SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING`.
 pub fn required_features(shaders: impl IntoIterator<Item: Borrow<Shader>>) -> Features {
     let own = |shader: &Shader| of_code(shader, shader.spirv());
@@ -103,6 +103,7 @@ fn of_capability(capability: u32, stage: Stage) -> Features {
     const LAST_SUBGROUP: u32 = 68;
     const MULTI_VIEW: u32 = 4439;
     const FRAGMENT_BARYCENTRIC: u32 = 5284;
+    const SHADER_NON_UNIFORM: u32 = 5301;
     const ATOMIC_FLOAT32_ADD: u32 = 6033;
     match capability {
         FLOAT16 => Features::SHADER_F16,
@@ -117,6 +118,9 @@ fn of_capability(capability: u32, stage: Stage) -> Features {
         FIRST_SUBGROUP..=LAST_SUBGROUP => Features::SUBGROUP,
         MULTI_VIEW => Features::MULTIVIEW,
         FRAGMENT_BARYCENTRIC => Features::SHADER_BARYCENTRICS,
+        SHADER_NON_UNIFORM => {
+            Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING
+        }
         ATOMIC_FLOAT32_ADD => Features::SHADER_FLOAT32_ATOMIC,
         _ => Features::empty(),
     }
@@ -125,12 +129,14 @@ fn of_capability(capability: u32, stage: Stage) -> Features {
 fn of_decoration(decoration: &[u32]) -> Features {
     const BUILT_IN: u32 = 11;
     const PRIMITIVE_ID: u32 = 7;
+    const DRAW_INDEX: u32 = 4426;
     const VOLATILE: u32 = 21;
     const COHERENT: u32 = 23;
     const INDEX: u32 = 32;
     const PER_VERTEX: u32 = 5285;
     match decoration {
         [BUILT_IN, PRIMITIVE_ID] => Features::PRIMITIVE_INDEX,
+        [BUILT_IN, DRAW_INDEX] => Features::SHADER_DRAW_INDEX,
         [VOLATILE] => Features::MEMORY_DECORATION_VOLATILE,
         [COHERENT] => Features::MEMORY_DECORATION_COHERENT,
         [INDEX, _] => Features::DUAL_SOURCE_BLENDING,

@@ -22,11 +22,14 @@ pub fn check(shader: &ValidModule) -> Checked {
     let shader = shader.specialized(None)?;
     let module = &shader.module;
     findings.extend(large_variables(module));
-    for (handle, function) in module.functions.iter() {
+    let infos = module.functions.iter().map(|(handle, _)| &shader.info[handle]);
+    let infos =
+        infos.chain((0..module.entry_points.len()).map(|it| shader.info.get_entry_point(it)));
+    for (function, info) in walk::functions(module).zip(infos) {
         let code = Code { module, function };
         let of_expressions = function.expressions.iter().filter_map(|(_, it)| match *it {
             Expression::ImageSample { image, offset, level, .. } => {
-                let image = shader.info[handle][image].ty.inner_with(&module.types);
+                let image = info[image].ty.inner_with(&module.types);
                 code.sampling(image, offset, level)
             }
             _ => None,
@@ -68,7 +71,7 @@ fn control_flow(body: &Block) -> Vec<Finding> {
     };
     if walk::statements(body).into_iter().any(|(statement, _)| is_endless(statement)) {
         let finding = Finding::lack("a loop with no way out", "give it a condition or a `break`");
-        findings.push(finding.spelled("for while"));
+        findings.push(finding.spelled("for while loop"));
     }
     findings
 }
@@ -123,7 +126,7 @@ impl Code<'_> {
             _ => return None,
         };
         let spellings = "textureOffset textureGrad* textureLodOffset textureGatherOffset \
-                         textureProjOffset Sample* Gather*";
+                         textureProjOffset textureSample* Sample* Gather*";
         Some(Finding::lack(construct, fix).spelled(spellings))
     }
 

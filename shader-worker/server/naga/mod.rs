@@ -20,7 +20,10 @@ use naga::front::spv::{SUPPORTED_CAPABILITIES, SUPPORTED_EXTENSIONS};
 
 use crate::findings::{Finding, NagaReport, NagaTask, WGSL};
 use crate::protocol::{Reply, Status};
-use finding::{Checked, SIMPLIFY};
+use finding::SIMPLIFY;
+pub use {finding::Checked, read::ValidModule, wgsl::Translation};
+#[cfg(feature = "wgsl")]
+pub use {finding::all_clear, walk::operands, wgsl::directives};
 
 /// naga recurses into nested blocks, and is not optimised in a build script.
 const STACK_BYTES: usize = 256 << 20;
@@ -33,8 +36,6 @@ pub fn write_lists(out_dir: &Path) -> io::Result<()> {
 }
 
 pub fn run(task: &NagaTask) -> Reply {
-    // Nobody reads this process's errors, and a backtrace takes seconds.
-    panic::set_hook(Box::new(|_| {}));
     let report = thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(STACK_BYTES);
         builder.spawn_scoped(scope, || report(task)).ok()?.join().ok()
@@ -47,13 +48,17 @@ pub fn run(task: &NagaTask) -> Reply {
 
 fn report(task: &NagaTask) -> NagaReport {
     let mut report = NagaReport::default();
-    let shader = match without_panics(|| read::spirv(&task.spirv)) {
+    let read = || match task.wgsl.is_empty() {
+        true => read::spirv(&task.spirv),
+        false => ValidModule::from_wgsl(&task.wgsl),
+    };
+    let shader = match without_panics(read) {
         Ok(shader) => shader,
         Err(findings) => return NagaReport { findings, ..report },
     };
     let translation = OnceCell::new();
     let translate = || {
-        let result = translation.get_or_init(|| without_panics(|| wgsl::translate(&shader)));
+        let result = translation.get_or_init(|| without_panics(|| for_browsers(task, &shader)));
         result.as_ref().map_err(Vec::clone)
     };
     for backend in &task.backends {
@@ -66,6 +71,10 @@ fn report(task: &NagaTask) -> NagaReport {
                 "webgl2" => {
                     let translation = translate()?;
                     browser::check(&translation.source)?;
+                    #[cfg(feature = "wgsl")]
+                    if !task.wgsl.is_empty() {
+                        crate::wgsl::web::check_sizes(&translation.shader.module)?;
+                    }
                     webgl::check(&translation.shader)
                 }
                 _ => {
@@ -86,11 +95,26 @@ fn report(task: &NagaTask) -> NagaReport {
     report
 }
 
+fn for_browsers(task: &NagaTask, shader: &ValidModule) -> Checked<Translation> {
+    match &task.wgsl {
+        #[cfg(feature = "wgsl")]
+        text if !text.is_empty() => crate::wgsl::web::translate(text),
+        _ => wgsl::translate(shader),
+    }
+}
+
 /// Makes a finding of a panic: naga has many for odd input.
 fn without_panics<T>(work: impl FnOnce() -> Checked<T>) -> Checked<T> {
+    catch_panic(work)
+        .map_err(|it| Finding::new("would crash on this shader", SIMPLIFY).quoting(&it))?
+}
+
+/// The error is the panic's message.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    // Nobody reads this process's errors, and a backtrace takes seconds.
+    panic::set_hook(Box::new(|_| {}));
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
-        Finding::new("would crash on this shader", SIMPLIFY).quoting(text)
-    })?
+        text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no reason given").into()
+    })
 }

@@ -1,6 +1,6 @@
 //! Reads and validates a module, as wgpu 31 does on a device with every feature.
 
-use naga::back::pipeline_constants::process_overrides;
+use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::front::spv;
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{EntryPoint, Module};
@@ -37,15 +37,35 @@ impl ValidModule {
         Ok(Self { info: info.map_err(|error| invalid(error.as_inner(), &module))?, module })
     }
 
+    pub fn from_wgsl(text: &str) -> Checked<Self> {
+        let module = naga::front::wgsl::parse_str(text);
+        Self::new(module.map_err(|it| {
+            Finding::new("cannot read this shader", SIMPLIFY).quoting(it.message())
+        })?)
+    }
+
     /// What wgpu hands to a writer: each override has its default, and what `entry` does not use is gone.
     pub fn specialized(&self, entry: Option<&EntryPoint>) -> Checked<Self> {
-        let entry = entry.map(|it| (it.stage, it.name.as_str()));
-        let result = process_overrides(&self.module, &self.info, entry, &Default::default());
-        let (module, info) = result.map_err(|error| {
+        self.with_defaults(entry).map_err(|error| {
             let fix = "give each a default with which the shader's arithmetic is defined";
             Finding::new("cannot apply this shader's specialization constants", fix)
                 .caused_by(&error)
-        })?;
+                .into()
+        })
+    }
+
+    /// An override without a default gets 1, which can size and divide, or `false`.
+    pub fn with_defaults(&self, entry: Option<&EntryPoint>) -> Result<Self, PipelineConstantError> {
+        let open = self.module.overrides.iter().map(|it| it.1).filter(|it| it.init.is_none());
+        let values = open.filter_map(|it| {
+            let is_number = self.module.types[it.ty].inner.scalar() != Some(naga::Scalar::BOOL);
+            Some((
+                it.id.map(|id| id.to_string()).or(it.name.clone())?,
+                f64::from(u8::from(is_number)),
+            ))
+        });
+        let entry = entry.map(|it| (it.stage, it.name.as_str()));
+        let (module, info) = process_overrides(&self.module, &self.info, entry, &values.collect())?;
         Ok(Self { module: module.into_owned(), info: info.into_owned() })
     }
 

@@ -13,8 +13,8 @@ use naga::{
 use super::walk;
 use crate::findings::Finding;
 
-const BARRIERS: &str =
-    "barrier memoryBarrier* GroupMemoryBarrier* DeviceMemoryBarrier* AllMemoryBarrier*";
+const BARRIERS: &str = "barrier memoryBarrier* GroupMemoryBarrier* DeviceMemoryBarrier* AllMemoryBarrier* \
+    workgroupBarrier storageBarrier textureBarrier";
 const FIX: &str = "let the branches, loops and returns on the way to it depend only on constants, \
                    uniform and `readonly` blocks, push constants and `gl_WorkGroupID`";
 

@@ -34,7 +34,7 @@ pub fn translate(shader: &ValidModule) -> Checked<Translation> {
 }
 
 /// What browsers need and naga does not write. Like Vulkan, they then allow these in a branch.
-fn directives(module: &Module) -> String {
+pub fn directives(module: &Module) -> String {
     let mut expressions = walk::functions(module).flat_map(|it| it.expressions.iter());
     let has_derivatives = expressions.any(|(_, expression)| {
         matches!(

@@ -25,7 +25,7 @@ impl Part {
             }
             Request::Tools(_) => Some(Self::SpirvTools),
             Request::Cross(_) => Some(Self::SpirvCross),
-            Request::Naga(_) | Request::Header(_) => None,
+            Request::Naga(_) | Request::Wgsl(_) | Request::Header(_) => None,
         }
     }
 

@@ -24,5 +24,6 @@ pub const FILES: &[(&str, &str)] = &[
     as_it_is!("src/cross.rs"),
     as_it_is!("src/findings.rs"),
     as_it_is!("src/protocol.rs"),
+    as_it_is!("src/wgsl_task.rs"),
     as_it_is!("src/wire.rs"),
 ];

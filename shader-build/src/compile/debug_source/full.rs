@@ -93,6 +93,7 @@ fn source_language(language: Language) -> SourceLanguage {
         Language::Glsl => SourceLanguage::GLSL,
         Language::Hlsl => SourceLanguage::HLSL,
         Language::Slang => SourceLanguage::Slang,
+        Language::Wgsl => SourceLanguage::WGSL,
         Language::Spirv => SourceLanguage::Unknown,
     }
 }

@@ -13,12 +13,12 @@ use crate::model::Language;
 
 pub(crate) use contract::SourceLanguage;
 
-/// `None` for SPIR-V, which has no text.
+/// `None` for SPIR-V, which has no text, and for WGSL, which has no preprocessor.
 pub(crate) fn of(language: Language) -> Option<&'static dyn SourceLanguage> {
     match language {
         Language::Glsl => Some(&glsl::Glsl),
         Language::Hlsl => Some(&hlsl::Hlsl),
         Language::Slang => Some(&slang::Slang),
-        Language::Spirv => None,
+        Language::Spirv | Language::Wgsl => None,
     }
 }

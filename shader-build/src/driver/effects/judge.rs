@@ -224,9 +224,11 @@ impl Judge<'_> {
             ),
             "compiler" => (
                 is_text
+                    && (language != Language::Wgsl
+                        || entry.choice().ok() == Some(Compiler::Shared))
                     && (language != Language::Slang
                         || entry.choice().ok() == Some(Compiler::Slangc)),
-                "Slang always goes to `slangc`, and SPIR-V to no compiler",
+                "Slang always goes to `slangc`, WGSL to naga, and SPIR-V to no compiler",
             ),
             "language" => (
                 entry.choice().ok() == Some(language),
@@ -246,6 +248,14 @@ impl Judge<'_> {
                 (!job.variant.is_empty(), "it covers no shader with `variants`")
             }
             "include" => (is_text, "it covers only SPIR-V files"),
+            "auto-bind" if language == Language::Wgsl => {
+                (false, "WGSL states every binding and location")
+            }
+            "optimize" | "validate" | "debug-info"
+                if (language, job.options.target) == (Language::Wgsl, Target::Wgpu) =>
+            {
+                (false, "wgpu gets WGSL as text")
+            }
             "auto-bind" | "entry-points" | "stage" => {
                 (is_text && is_shader, "it covers no shader that is compiled from source")
             }

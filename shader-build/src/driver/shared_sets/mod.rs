@@ -94,7 +94,9 @@ fn has_set(job: &CompiledJob, set: &SharedSet, header: &CompiledJob) -> bool {
     // With variants or an installed compiler, an `#include` is looked up even where an `#if` skips it.
     // A shader with none of the header's names has skipped it, unless its compiler drops unused ones.
     let CompileOptions { compiler, language, .. } = job.job.options;
-    let is_reached = job.job.variant.is_empty() && compiler == Compiler::Bundled;
+    // WESL looks up only the modules that it needs.
+    let is_reached =
+        language == Language::Wgsl || (job.job.variant.is_empty() && compiler == Compiler::Bundled);
     let keeps_unused =
         compiler == Compiler::Bundled || (compiler, language) == (Compiler::Glslc, Language::Glsl);
     let resources = || job.module().into_iter().flat_map(|it| &it.reflection.resources);
@@ -152,7 +154,10 @@ fn shared_set(
     // No code shows how the resources are used, so they get what serves the most.
     let options = header.unit.rust.clone();
     let compares = |it: &&Resource| {
-        it.image.is_some_and(|it| it.depth) || options.hint_for(&reflection, it).comparison
+        let is_declared = it.comparison && header.job.options.language == Language::Wgsl;
+        is_declared
+            || it.image.is_some_and(|it| it.depth)
+            || options.hint_for(&reflection, it).comparison
     };
     let comparing =
         Vec::from_iter(reflection.resources.iter().filter(compares).map(|it| it.binding));

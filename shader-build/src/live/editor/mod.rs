@@ -1,6 +1,7 @@
 //! The inside of `cargo shader lsp`: keeps the diagnostics of some packages up with unsaved text.
 
 mod buffers;
+mod imports;
 mod queries;
 
 pub use buffers::Buffers;

@@ -45,11 +45,12 @@ impl Analysis {
         (!texts.is_empty()).then(|| (texts.join("\n\n---\n\n"), tokens[at].span.clone()))
     }
 
-    /// The file that the `#include` at `offset` names.
+    /// The file that the `#include` or the import at `offset` names.
     pub fn included_file(&self, path: &Path, offset: usize) -> Option<PathBuf> {
         let text = self.buffers.text(path);
         let directive =
-            lexer::directives(&text).find(|it| (it.start..=it.span.end).contains(&offset))?;
+            lexer::directives(&text).find(|it| (it.start..=it.span.end).contains(&offset));
+        let Some(directive) = directive else { return self.imported_file(path, offset) };
         let include = directive.as_include()?;
         let mut places = self.places(path, &include.target, include.angled).into_iter();
         places.find(|it| it.is_file() || self.buffers.0.contains_key(it))
@@ -80,7 +81,7 @@ impl Analysis {
     }
 
     /// Each group that reads `path`, with the unit that does.
-    fn readers(&self, path: &Path) -> impl Iterator<Item = (&Analysed, usize)> {
+    pub(super) fn readers(&self, path: &Path) -> impl Iterator<Item = (&Analysed, usize)> {
         self.groups.iter().filter_map(move |it| Some((it, it.sources.get(path)?.1)))
     }
 

@@ -69,11 +69,28 @@ impl<'r, 'a> Layouts<'r, 'a> {
         block.ty.leads_to().ok_or_else(|| malformed(format!("the block `{name}` is no struct")))
     }
 
+    /// As [`Self::block`], with the size that the source gives the struct, if it gives one.
+    pub fn sized_block(
+        &mut self,
+        id: u32,
+        name: &str,
+        size: Option<u32>,
+    ) -> Result<StructId, Diagnostic> {
+        let block = self.block(id, name)?;
+        if let Some(size) = size.filter(|size| *size >= self.structs[block.0].size) {
+            limits::TYPE_BYTES.check(size)?;
+            self.structs[block.0].pointer_stride = Some(size);
+        }
+        Ok(block)
+    }
+
     /// The offset and size of the push-constant range that covers `block`.
     pub fn push_range(&self, block: StructId) -> (u32, u32) {
         let block = &self.structs[block.0];
         let start = block.members.iter().map(|member| member.offset).min().unwrap_or(0) & !3;
-        (start, block.size.next_multiple_of(4) - start)
+        // Other languages have no padding at the end, and the runtime adds up to 16 bytes for wgpu.
+        let stated = block.pointer_stride.filter(|size| *size > block.size.next_multiple_of(16));
+        (start, stated.unwrap_or(block.size).next_multiple_of(4) - start)
     }
 
     /// Whether `id` has been read, or will be because a pointer leads to it.

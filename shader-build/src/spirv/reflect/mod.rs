@@ -1,5 +1,6 @@
 //! Makes the model from a module's words.
 
+mod declared;
 mod descriptors;
 mod interface;
 mod layout;
@@ -46,7 +47,8 @@ pub fn reflect(words: &[u32]) -> Result<Reflection, Diagnostic> {
     }
     reflection.spec_constants = reader.spec_constants(&reflection)?;
 
-    let mut variables = Variables { reader: &reader, layouts: Layouts::new(&reader), used };
+    let (layouts, declared) = (Layouts::new(&reader), declared::DeclaredTypes::of(&reader.module));
+    let mut variables = Variables { reader: &reader, layouts, declared, used };
     variables.resources(&usage, &mut reflection)?;
     variables.others(&mut reflection)?;
     variables.layouts.add_pointees();

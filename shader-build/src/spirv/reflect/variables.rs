@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::declared::DeclaredTypes;
 use super::layout::Layouts;
 use super::usage::Usage;
 use super::{Descriptor, Reader, names};
 use crate::model::{
-    Diagnostic, HeapVariable, Length, LooseUniform, PushConstants, Reflection, Resource,
-    ShaderRecord, StructId,
+    DescriptorKind, Diagnostic, HeapVariable, Length, LooseUniform, PushConstants, Reflection,
+    Resource, ShaderRecord, StructId,
 };
 use crate::spirv::module::{Global, Module, Producer};
 use crate::spirv::{Decoration, Op, StorageClass};
@@ -16,6 +17,7 @@ use crate::spirv::{Decoration, Op, StorageClass};
 pub(super) struct Variables<'r, 'a> {
     pub reader: &'r Reader<'a>,
     pub layouts: Layouts<'r, 'a>,
+    pub declared: DeclaredTypes,
     /// For each entry point, the ids that its code mentions.
     pub used: Vec<BTreeSet<u32>>,
 }
@@ -46,7 +48,9 @@ impl Variables<'_, '_> {
                     && variable.is_some()
                     && variable_names.contains(name)
             };
-            let block_name = descriptor.block.and_then(|block| names::structure(module, block));
+            let declared = self.declared.at(Some((set, descriptor.binding)));
+            let block = descriptor.block.map(|own| declared.map_or(own, |it| it.0));
+            let block_name = block.and_then(|block| names::structure(module, block));
             let block_name = block_name.filter(|name| !borrowed(name));
             let name = variable.or_else(|| block_name.clone());
             let Some(binding) = descriptor.binding else {
@@ -57,13 +61,15 @@ impl Variables<'_, '_> {
             };
             let name = name.unwrap_or_else(|| format!("set{set}_binding{binding}"));
             let block_name = block_name.as_ref().unwrap_or(&name);
-            let block = descriptor.block.map(|block| self.layouts.block(block, block_name));
+            let size = declared.map(|it| it.1);
+            let block = block.map(|block| self.layouts.sized_block(block, block_name, size));
             reflection.resources.push(Resource {
                 block: block.transpose()?,
                 access: self.reader.access(&descriptor)?,
                 count: descriptor.count,
                 implied_length: None,
-                comparison: usage.compared.contains(&id),
+                comparison: usage.compared.contains(&id)
+                    || (kind == DescriptorKind::Sampler && declared.is_some()),
                 sampled: image.is_some() && usage.sampled.contains(&id),
                 used_by: self.used_by(id),
                 name,
@@ -80,10 +86,13 @@ impl Variables<'_, '_> {
     /// The name and layout of a block that has no binding.
     fn block(&mut self, global: Global, fallback: &str) -> Result<(String, StructId), Diagnostic> {
         let module = &self.reader.module;
-        let block_name = names::structure(module, global.ty);
+        let declared =
+            self.declared.at(None).filter(|_| global.class == StorageClass::PushConstant);
+        let (ty, size) = declared.map_or((global.ty, None), |(ty, size)| (ty, Some(size)));
+        let block_name = names::structure(module, ty);
         let name = names::variable(module, global.id).or_else(|| block_name.clone());
         let name = name.unwrap_or_else(|| fallback.into());
-        let block = self.layouts.block(global.ty, block_name.as_ref().unwrap_or(&name))?;
+        let block = self.layouts.sized_block(ty, block_name.as_ref().unwrap_or(&name), size)?;
         Ok((name, block))
     }
 

@@ -24,17 +24,18 @@ pub(crate) fn identity(language: Emit, is_shared: bool) -> Result<&'static str, 
     if is_on { Ok(shader_worker::IDENTITY) } else { Err(feature) }
 }
 
-/// The language must have an [`identity`].
+/// The language must have an [`identity`]. `reflected` is the module with all that its source declares.
 #[cfg_attr(not(all(feature = "wgpu", feature = "emit")), allow(unused_variables))]
 pub(crate) fn run(
     pool: &Pool,
     job: &Job,
     entry: &LinkedEntry,
+    reflected: &[u32],
     language: Emit,
 ) -> Result<Translation, Vec<Diagnostic>> {
     let translation: Option<Translation> = match language {
         #[cfg(feature = "wgpu")]
-        Emit::Wgsl => Some(wgsl::translate(pool, job, entry)?),
+        Emit::Wgsl => Some(wgsl::translate(pool, job, entry, reflected)?),
         #[cfg(feature = "emit")]
         Emit::Msl | Emit::Hlsl | Emit::Glsl330 | Emit::Glsl300Es => {
             Some(cross::translate(pool, job, entry, language)?)

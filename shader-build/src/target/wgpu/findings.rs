@@ -3,10 +3,31 @@
 use shader_worker::{Finding, WGSL};
 
 use super::refusals;
-use crate::model::{Choice, Clue, Diagnostic, Target, WgpuBackend};
+use crate::model::{Choice, Clue, Diagnostic, Language, Target, WgpuBackend};
 use crate::plan::Job;
 
 const NATIVE: [WgpuBackend; 3] = [WgpuBackend::Vulkan, WgpuBackend::Metal, WgpuBackend::Dx12];
+
+/// Findings speak GLSL. These are their words for an author of WGSL.
+const IN_WGSL: &[(&str, &str)] = &[
+    ("`readonly`", "`read`"),
+    ("`writeonly`", "`write`"),
+    ("`double`", "`f64`"),
+    ("`float`", "`f32`"),
+    ("`shared`", "`workgroup`"),
+    ("`noperspective`", "`@interpolate(linear)`"),
+    ("`sampler2DArray`", "`texture_2d_array`"),
+    ("`texelFetch`", "`textureLoad`"),
+    ("`gl_WorkGroupID`", "`workgroup_id`"),
+    ("`gl_ClipDistance`", "`clip_distances`"),
+    ("`gl_PrimitiveID`", "`primitive_index`"),
+    ("`gl_ViewIndex`", "`view_index`"),
+    ("`gl_BaryCoordEXT`", "`barycentric`"),
+    ("`gl_Position.w`", "its position's `w`"),
+    ("`gl_FragCoord.w`", "its position's `w`"),
+    ("push constants", "immediates"),
+    ("a part of SPIR-V", "a part of WGSL there"),
+];
 
 /// The back ends that a job is checked for, as settings spell them. Other targets have none.
 pub fn checked_backends(job: &Job) -> Vec<&'static str> {
@@ -72,6 +93,9 @@ fn error(finding: Finding, backends: &[&str], job: &Job) -> Diagnostic {
         }
     };
     let Finding { complaint, fix, note, name, spellings, function, occurrence, .. } = finding;
+    let words = IN_WGSL.iter().filter(|_| job.options.language == Language::Wgsl);
+    let [complaint, fix] = [complaint, fix]
+        .map(|text| words.clone().fold(text, |text, (glsl, wgsl)| text.replace(glsl, wgsl)));
     let mut error = Diagnostic::error(format!("{who} {complaint}")).with_help(fix);
     error.0.notes.extend((!note.is_empty()).then_some(note));
     error.0.subject = (!name.is_empty()).then_some(name);

@@ -14,6 +14,8 @@ mod refusals;
 mod resources;
 mod samplers;
 mod stages;
+#[cfg(feature = "wgsl")]
+mod text;
 mod tidy;
 mod validate;
 mod versions;
@@ -30,6 +32,8 @@ use crate::spirv::copies;
 use crate::spirv::editor::Editor;
 use crate::spirv::link::StageModule;
 pub(super) use groups::check_groups;
+#[cfg(feature = "wgsl")]
+pub(super) use text::{check_text, for_browsers, marked};
 
 pub(super) struct Wgpu;
 

@@ -51,10 +51,33 @@ pub fn with_naga(
     words: &[u32],
     backends: &[&str],
 ) -> Result<NagaReport, Vec<Diagnostic>> {
-    let request = Request::Naga(NagaTask {
-        spirv: bytemuck::cast_slice(words).to_vec(),
-        backends: backends.iter().map(|&backend| backend.into()).collect(),
-    });
+    run(
+        pool,
+        job,
+        NagaTask { spirv: bytemuck::cast_slice(words).to_vec(), ..Default::default() },
+        backends,
+    )
+}
+
+/// The same for WGSL.
+#[cfg(feature = "wgsl")]
+pub fn text_with_naga(
+    pool: &Pool,
+    job: &Job,
+    text: &str,
+    backends: &[&str],
+) -> Result<NagaReport, Vec<Diagnostic>> {
+    run(pool, job, NagaTask { wgsl: text.into(), ..Default::default() }, backends)
+}
+
+fn run(
+    pool: &Pool,
+    job: &Job,
+    task: NagaTask,
+    backends: &[&str],
+) -> Result<NagaReport, Vec<Diagnostic>> {
+    let backends = backends.iter().map(|&backend| backend.into()).collect();
+    let request = Request::Naga(NagaTask { backends, ..task });
     let reply = pool.call(&request, None, job, &mut |_, _| Header::default());
     let reply = reply.map_err(|error| match Pool::is_start_failure(&error) {
         true => error,

@@ -16,7 +16,7 @@ use shader_runtime::__private::Supplied;
 use super::news::{Outcome, Request};
 
 /// The last number counts changes to these messages and to recipes.
-const HEADER: &str = concat!("shader-reload ", env!("CARGO_PKG_VERSION"), " 2\n");
+const HEADER: &str = concat!("shader-reload ", env!("CARGO_PKG_VERSION"), " 3\n");
 
 #[cfg(any(feature = "remote", feature = "serve"))]
 pub(super) const LARGEST_MESSAGE: usize = 64 << 20;

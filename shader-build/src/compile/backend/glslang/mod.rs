@@ -36,7 +36,7 @@ impl Backend for Glslang {
                 cfg!(not(any(feature = "glsl", feature = "hlsl"))).then_some(("GLSL", "glsl"))
             }
             Language::Hlsl => cfg!(not(feature = "hlsl")).then_some(("HLSL", "hlsl")),
-            Language::Slang | Language::Spirv => None,
+            Language::Slang | Language::Spirv | Language::Wgsl => None,
         }
     }
 
@@ -89,7 +89,7 @@ fn symbol_table(job: &Job, shader: &Content) -> Option<SymbolTable> {
     let version = match job.options.language {
         Language::Glsl => shader.version().unwrap_or_default(),
         Language::Hlsl => "hlsl".into(),
-        Language::Slang | Language::Spirv => return None,
+        Language::Slang | Language::Spirv | Language::Wgsl => return None,
     };
     let number = version.split(' ').next().unwrap_or_default();
     Some(format!(

@@ -13,7 +13,7 @@ use shader_worker::{Cross, Crossed, Header, Input, Request, Status};
 use super::discards;
 use super::entry::LinkedEntry;
 use crate::compile::backend::glslang::Pool;
-use crate::model::{Choice, Diagnostic, Emit, Translation};
+use crate::model::{Choice, Diagnostic, Emit, Language, Translation};
 use crate::plan::Job;
 use crate::spirv::Op;
 use crate::spirv::copies;
@@ -30,7 +30,7 @@ pub(super) fn translate(
 ) -> Result<Translation, Vec<Diagnostic>> {
     refusals::of_interface(&entry.reflection, language)?;
     let table = SlotTable::new(&entry.reflection, language)?;
-    let module = rewrite(entry, &table, language)?;
+    let module = rewrite(entry, &table, language, job.options.language)?;
     let versions = versions(&module, entry, language);
     let mut request = Cross {
         spirv: bytemuck::cast_slice(&module.into_words()?).to_vec(),
@@ -79,11 +79,19 @@ fn objections(
 }
 
 /// The module as SPIRV-Cross is to see it.
-fn rewrite(entry: &LinkedEntry, table: &SlotTable, language: Emit) -> Result<Editor, Diagnostic> {
+fn rewrite(
+    entry: &LinkedEntry,
+    table: &SlotTable,
+    language: Emit,
+    source: Language,
+) -> Result<Editor, Diagnostic> {
     let mut module =
         Editor::parse(&copies::spell_out_all(&entry.module.words)?, refusals::of_opcode)?;
     tidy::keep_entry_point(&mut module, entry.position);
     tidy::strip_hints(&mut module);
+    if (source, language) == (Language::Wgsl, Emit::Hlsl) {
+        tidy::drop_point_size(&mut module);
+    }
     refusals::of_built_ins(&module, language)?;
     if !language.is_glsl() {
         tidy::merge_twins(&mut module);

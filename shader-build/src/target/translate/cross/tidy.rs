@@ -100,3 +100,18 @@ pub fn name_apart_from_built_ins(module: &mut Editor) {
         }
     }
 }
+
+/// naga gives every vertex shader a point size of 1, as Vulkan wants for points. Direct3D has no other.
+pub fn drop_point_size(module: &mut Editor) {
+    let built_in = Some(spirv_enums::BuiltIn::PointSize as u32);
+    let mut variables = module.variables().into_iter().map(|it| it.id);
+    let Some(size) = variables.find(|id| module.value(*id, None, Decoration::BuiltIn) == built_in)
+    else {
+        return;
+    };
+    for function in &mut module.functions {
+        function.retain(|it| it.op != Op::Store || it.operands[0] != size);
+    }
+    module.replace_in_interfaces(size, &[]);
+    module.remove(size);
+}
