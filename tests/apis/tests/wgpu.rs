@@ -107,6 +107,53 @@ impl Gpu {
         })
     }
 
+    /// Draws one triangle.
+    fn draw(
+        &self,
+        stages: &[Shader],
+        layouts: &Layouts,
+        input: VertexBuffers,
+        buffers: &[&wgpu::Buffer],
+    ) -> Vec<f32> {
+        let target = self.texture(TextureFormat::R8Unorm, None);
+        let pipeline = self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: Some(layouts.pipeline_layout()),
+            vertex: wgpu::VertexState {
+                module: &self.module(stages[0]),
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &input.layouts(),
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &self.module(stages[1]),
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(TextureFormat::R8Unorm.into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        self.run(|encoder| {
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: &target,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops: Default::default(),
+                })],
+                ..Default::default()
+            });
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(2, &self.results_group(layouts), &[]);
+            (0..).zip(buffers).for_each(|(slot, it)| pass.set_vertex_buffer(slot, it.slice(..)));
+            pass.draw(0..3, 0..1);
+        })
+    }
+
     fn results_group(&self, layouts: &Layouts) -> wgpu::BindGroup {
         let results = self.results.as_entire_buffer_binding();
         layouts.bind_group(&values_comp::Set2::<Wgpu> { results }).unwrap()
@@ -222,46 +269,28 @@ fn matrices_arrays_and_blocks_pass_between_stages() {
     let layouts = Layouts::new(&gpu.device, varyings::LAYOUT).unwrap();
     let corners = buffer(&gpu.device, BufferUsages::VERTEX, bytes_of(&[[255u8, 0, 0, 255]; 3]));
     let placement = buffer(&gpu.device, BufferUsages::VERTEX, bytes_of(&[1.0f32, 2.0, 4.0, 8.0]));
-    let target = gpu.texture(TextureFormat::R8Unorm, None);
     for stages in [varyings::STAGES, optimized::pipelines::varyings::STAGES] {
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: Some(layouts.pipeline_layout()),
-            vertex: wgpu::VertexState {
-                module: &gpu.module(stages[0]),
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &VertexBuffers::new(INPUT).unwrap().layouts(),
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &gpu.module(stages[1]),
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(TextureFormat::R8Unorm.into())],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
-        let results = gpu.run(|encoder| {
-            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                    view: &target,
-                    depth_slice: None,
-                    resolve_target: None,
-                    ops: Default::default(),
-                })],
-                ..Default::default()
-            });
-            pass.set_pipeline(&pipeline);
-            pass.set_bind_group(2, &gpu.results_group(&layouts), &[]);
-            pass.set_vertex_buffer(0, corners.slice(..));
-            pass.set_vertex_buffer(1, placement.slice(..));
-            pass.draw(0..3, 0..1);
-        });
+        let results =
+            gpu.draw(stages, &layouts, VertexBuffers::new(INPUT).unwrap(), &[&corners, &placement]);
         assert_eq!(results[..4], [0.0, 1.0, 2.0, 4.0]);
+    }
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn wgsl_and_glsl_make_one_pipeline() {
+    use debug::pipelines::{glsl_first, wgsl_first};
+    let gpu = Gpu::new(&[glsl_first::STAGES, wgsl_first::STAGES].concat());
+    // Both languages give the one vertex type.
+    let corners: [glsl_first::Vertex; 3] = [wgsl_first::Vertex { weight: [3.0, 5.0] }; 3];
+    let corners = buffer(&gpu.device, BufferUsages::VERTEX, bytes_of(&corners));
+    for (stages, layout, expected) in [
+        (glsl_first::STAGES, glsl_first::LAYOUT, [3.0, 5.0, 7.0]),
+        (wgsl_first::STAGES, wgsl_first::LAYOUT, [5.0, 3.0, 9.0]),
+    ] {
+        let layouts = Layouts::new(&gpu.device, layout).unwrap();
+        let input = VertexBuffers::new(wgsl_first::Vertex::LAYOUT).unwrap();
+        assert_eq!(gpu.draw(stages, &layouts, input, &[&corners])[..3], expected);
     }
 }
 

@@ -3,7 +3,7 @@
 shader_runtime::include_generated!();
 
 // Each page has a folder here, and reads as if its shaders were directly under `shaders/`.
-pub use self::{variants::*, vulkano::*, wgpu::*};
+pub use self::{variants::*, vulkano::*, wgpu::*, wgsl::*};
 
 #[cfg(doctest)]
 mod pages {

@@ -5,6 +5,7 @@ mod diagnostics;
 mod neovim;
 mod protocol;
 mod queries;
+mod wgsl;
 
 use shader_tests::Project;
 

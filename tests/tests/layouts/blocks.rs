@@ -10,7 +10,7 @@ pub const RESULTS: usize = 11;
 pub const LAYOUTS: [&str; 3] = ["std140", "std430", "scalar"];
 
 /// The least `maxPushConstantsSize` of any device.
-const PUSH_BYTES: u32 = 128;
+pub const PUSH_BYTES: u32 = 128;
 /// Keeps the driver's compile time down.
 const MAX_NUMBERS: u32 = 48;
 
@@ -112,6 +112,7 @@ pub struct Block {
 pub struct Program {
     pub name: String,
     pub reach: Reach,
+    pub is_wgsl: bool,
     pub structs: Vec<Vec<Type>>,
     pub blocks: Vec<Block>,
 }
@@ -154,7 +155,7 @@ impl Type {
     }
 
     /// At least as many as it has scalars and vectors, in either majorness.
-    fn slots(&self) -> u32 {
+    pub fn slots(&self) -> u32 {
         self.sum(|shape| if let [columns, rows] = shape { *columns.max(rows) } else { 1 })
     }
 
@@ -162,6 +163,20 @@ impl Type {
         match &self.base {
             Base::Numbers(scalar, _) => scalar.size,
             Base::Struct(_, members) => members.iter().map(Self::widest).max().unwrap(),
+        }
+    }
+}
+
+impl Member {
+    pub fn plain(name: String, ty: Type) -> Self {
+        Self {
+            name,
+            ty,
+            majorness: None,
+            offset: None,
+            align: None,
+            runtime_sized: false,
+            spare: 0,
         }
     }
 }
@@ -262,7 +277,11 @@ impl Program {
             Block::random(random, &structs, storage, layout, reach)
         };
         let blocks = (0..BLOCKS_PER_PROGRAM).map(block).collect();
-        Self { name, reach, structs, blocks }
+        Self { name, reach, is_wgsl: false, structs, blocks }
+    }
+
+    pub fn file(&self) -> String {
+        format!("{}.{}{}", self.name, self.reach.stage(), if self.is_wgsl { ".wgsl" } else { "" })
     }
 
     /// Moves one member into the free bytes before it, and gives its name.

@@ -45,7 +45,7 @@ impl Run {
 
     fn dispatch(&self, set: &impl DescriptorSet<Ash>, push: &impl PushConstants) -> Result {
         let folder = std::env::args().nth(1).unwrap();
-        let code = std::fs::read(format!("{folder}/{}.comp.spv", self.name))?;
+        let code = std::fs::read(format!("{folder}/{}.spv", self.shader.name()))?;
         let code: Vec<u32> = bytemuck::pod_collect_to_vec(&code);
         let (device, compute) = (&self.gpu.device, vk::PipelineBindPoint::COMPUTE);
         // SAFETY: the device was made for this shader, and is idle when anything is destroyed.

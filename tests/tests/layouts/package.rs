@@ -3,7 +3,7 @@
 use shader_tests::Project;
 
 use crate::blocks::{BLOCKS_PER_PROGRAM, Program, Reach};
-use crate::{glsl, rust};
+use crate::{glsl, rust, wgsl};
 
 const BLOCKS_PER_CRATE: usize = 300;
 
@@ -11,6 +11,9 @@ const MANIFEST: &str = r#"
 [dependencies]
 headless = { path = "$ROOT/examples/headless" }
 shader-runtime = { path = "$ROOT/shader-runtime", features = ["ash-038"] }
+
+[package.metadata.shaders]
+rules = [$RULES]
 
 [profile.dev.package.$NAME]
 debug = false
@@ -39,16 +42,21 @@ pub fn batches(reach: Reach, default_blocks: usize) -> impl Iterator<Item = Vec<
     })
 }
 
+pub fn source(program: &Program) -> String {
+    if program.is_wgsl { wgsl::source(program) } else { glsl::source(program) }
+}
+
 pub fn compile(project: &Project, programs: &[Program], folder: &str) {
-    for program @ Program { name, reach, .. } in programs {
-        project.write(format!("{folder}/{name}.{}", reach.stage()), glsl::source(program));
+    for program in programs {
+        project.write(format!("{folder}/{}", program.file()), source(program));
     }
     project.shader(&["build", folder, "--out", &format!("{folder}-out")]).success();
 }
 
 /// A package with the Rust for `programs`, and a `main` that fills each.
 pub fn new(name: &str, programs: &[Program]) -> Project {
-    let project = Project::package(name, &MANIFEST.replace("$NAME", name));
+    let rules = if programs[0].is_wgsl { "{ match = '*.wgsl' }" } else { "" };
+    let project = Project::package(name, &MANIFEST.replace("$NAME", name).replace("$RULES", rules));
     compile(&project, programs, "shaders");
     project.write("src/fill.rs", include_str!("fill.rs"));
     project.write("src/harness.rs", include_str!("harness.rs"));

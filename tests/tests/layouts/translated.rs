@@ -5,10 +5,10 @@ use std::fs;
 use shader_runtime::bytemuck::cast_slice;
 use shader_tests::{Project, case};
 
-use crate::blocks::{Reach, Storage};
+use crate::blocks::{Program, Reach, Storage};
 use crate::judges::{direct3d, metal, naga_writers, opengl, webgpu};
 use crate::trial::Trial;
-use crate::{glsl, package};
+use crate::{glsl, package, wgsl};
 
 /// Gives the words that each trial wrote, when the source beside it is run.
 type Judge = fn(&[(&Trial, String)]) -> Vec<Vec<u32>>;
@@ -55,6 +55,10 @@ fn assert_right_everywhere(reach: Reach, project: &Project, trials: &[Trial]) {
     }
     let mut wrong = Vec::new();
     for (number, (target, ending, translate, judge)) in routes.iter().enumerate() {
+        // wgpu gets no SPIR-V of a source in WGSL.
+        if *ending == "spv" && trials[0].file.ends_with(".wgsl") {
+            continue;
+        }
         let file = |trial: &Trial| {
             fs::read(project.path(format!("{target}/{}.{ending}", trial.file))).unwrap()
         };
@@ -69,8 +73,9 @@ fn assert_right_everywhere(reach: Reach, project: &Project, trials: &[Trial]) {
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
-fn round_trip(name: &str, reach: Reach) {
+fn round_trip(name: &str, reach: Reach, adapt: fn(Program) -> Program) {
     for programs in package::batches(reach, 100) {
+        let programs = Vec::from_iter(programs.into_iter().map(adapt));
         let project = package::new(name, &programs);
         assert_right_everywhere(reach, &project, &Trial::record(&project, &programs));
     }
@@ -78,14 +83,20 @@ fn round_trip(name: &str, reach: Reach) {
 
 #[test]
 #[ignore = "needs Chromium, clang, slangc and a Vulkan driver"]
+fn a_source_in_wgsl_is_read_right_in_a_browser_and_in_its_translations() {
+    round_trip("translated-wgsl-layouts", Reach::Compute, wgsl::adapt);
+}
+
+#[test]
+#[ignore = "needs Chromium, clang, slangc and a Vulkan driver"]
 fn wgsl_msl_and_hlsl_read_and_write_every_field_where_rust_has_it() {
-    round_trip("compute-layouts", Reach::Compute);
+    round_trip("compute-layouts", Reach::Compute, |program| program);
 }
 
 #[test]
 #[ignore = "needs Mesa's EGL"]
 fn opengl_es_reads_every_field_as_rust_wrote_it() {
-    round_trip("fragment-layouts", Reach::Fragment);
+    round_trip("fragment-layouts", Reach::Fragment, |program| program);
 }
 
 #[test]

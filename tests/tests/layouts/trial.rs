@@ -24,7 +24,7 @@ impl Trial {
         expected: Vec<(String, u32)>,
     ) -> Self {
         let mut blocks: BTreeMap<_, _> = blocks.into_iter().collect();
-        if file.ends_with(".comp") {
+        if file.contains(".comp") {
             blocks.insert(RESULTS, (Storage::Buffer, vec![0; 4 * expected.len()]));
         }
         for (_, (_, bytes)) in blocks.range_mut(..RESULTS) {
@@ -44,8 +44,7 @@ impl Trial {
         let (bytes, members, words): (Vec<Vec<u8>>, Vec<String>, Vec<u32>) =
             serde_json::from_str(line).unwrap();
         let blocks = program.blocks.iter().map(|block| block.storage).zip(bytes).enumerate();
-        let file = format!("{}.{}", program.name, program.reach.stage());
-        let mut trial = Self::new(file, blocks, members.into_iter().zip(words).collect());
+        let mut trial = Self::new(program.file(), blocks, members.into_iter().zip(words).collect());
         if program.reach == Reach::Compute {
             let original = trial.blocks[&(COPY - 1)].1.clone();
             trial.blocks.insert(COPY, (Storage::Buffer, vec![0; original.len()]));

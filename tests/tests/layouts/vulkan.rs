@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use shader_tests::{Project, Run};
 
 use crate::blocks::{Program, Reach};
-use crate::glsl;
 use crate::package::{self, batches, compile, programs};
+use crate::wgsl;
 
 /// Runs the package on the SPIR-V in `folder`. Gives the members that were read back wrong.
 fn mismatches(project: &Project, programs: &[Program], folder: &str) -> BTreeSet<String> {
@@ -20,17 +20,27 @@ fn mismatches(project: &Project, programs: &[Program], folder: &str) -> BTreeSet
     run.stdout.lines().filter_map(|line| line.strip_prefix("wrong ")).map(Into::into).collect()
 }
 
+fn round_trip(name: &str, adapt: fn(Program) -> Program) {
+    for programs in batches(Reach::Vulkan, 300) {
+        let programs = Vec::from_iter(programs.into_iter().map(adapt));
+        let wrong = mismatches(&package::new(name, &programs), &programs, "shaders-out");
+        if let Some(first) = wrong.first() {
+            let program = programs.iter().find(|it| first.split('.').next() == Some(&it.name));
+            panic!("{wrong:?}\n{}", package::source(program.unwrap()));
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs a Vulkan driver and the validation layers"]
 fn the_driver_reads_every_field_as_rust_wrote_it() {
-    for programs in batches(Reach::Vulkan, 300) {
-        let wrong =
-            mismatches(&package::new("random-layouts", &programs), &programs, "shaders-out");
-        if let Some(first) = wrong.first() {
-            let program = programs.iter().find(|it| first.split('.').next() == Some(&it.name));
-            panic!("{wrong:?}\n{}", glsl::source(program.unwrap()));
-        }
-    }
+    round_trip("random-layouts", |program| program);
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver and the validation layers"]
+fn so_it_does_from_wgsl() {
+    round_trip("random-wgsl-layouts", wgsl::adapt);
 }
 
 #[test]

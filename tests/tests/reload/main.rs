@@ -17,3 +17,4 @@ mod render;
 #[cfg(target_os = "linux")]
 mod soak;
 mod translations;
+mod wgsl;

@@ -11,6 +11,8 @@
 #define thread
 #define threadgroup
 
+inline unsigned min(unsigned a, unsigned b) { return a < b ? a : b; }
+
 template <class To, class From> To as_type(From from) {
     static_assert(sizeof(To) == sizeof(From));
     To to;
