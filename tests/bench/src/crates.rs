@@ -53,12 +53,14 @@ impl Crate {
     /// With `compiler = "shared"` and no features, as the templates have it.
     fn sharing(bench: &Bench, name: &str, dir: &str, settings: &str) -> Result<Self> {
         let made = Self::with_script(bench, name, "default-features = false", dir)?;
-        let manifest = made.root.join("Cargo.toml");
-        write(
-            &manifest,
-            format!("{}\ncompiler = 'shared'\n{settings}", fs::read_to_string(&manifest)?),
-        )?;
+        made.add_settings(&format!("compiler = 'shared'\n{settings}"))?;
         Ok(made)
+    }
+
+    /// For a crate with a script, whose manifest ends in its settings.
+    fn add_settings(&self, settings: &str) -> Result {
+        let manifest = self.root.join("Cargo.toml");
+        write(&manifest, format!("{}\n{settings}", fs::read_to_string(&manifest)?))
     }
 
     fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &[&str]) -> Command {
@@ -258,5 +260,17 @@ pub fn first_check(bench: &Bench) -> Result {
         "`glslang-sys` alone",
         Some(peer),
     );
+    let peer =
+        Crate::new(bench, "bindgen-alone", "[build-dependencies]\nwgsl_bindgen = '0.23'", "")?;
+    write(&peer.root.join("build.rs"), "fn main() {}")?;
+    let peer = first(peer)?;
+    for feature in ["wgsl", "wesl"] {
+        let options = format!("default-features = false, features = ['{feature}']");
+        let made = Crate::with_script(bench, feature, &options, "shaders")?;
+        made.add_settings("language = 'wgsl'")?;
+        write(&made.root.join("shaders/a.wgsl"), "@compute @workgroup_size(1) fn main() {}")?;
+        let what = format!("First `cargo check`, with only the `{feature}` feature");
+        print_row(&what, first(made)?, "`wgsl_bindgen` alone", Some(peer));
+    }
     Ok(())
 }
