@@ -147,7 +147,7 @@ impl<'a, State> GroupAt<'a, State> {
     pub fn depends_on(&self, header: &Self) -> bool {
         let Some(job) = header.as_header() else { return false };
         if job.unit.kind == UnitKind::Constants {
-            return self.includes(job);
+            return self.has_constants_of(job);
         }
         let is_matched = |unit: &Unit| unit.sets.iter().any(|set| job.unit.sets.contains(set));
         self.as_header().is_none()
@@ -159,8 +159,18 @@ impl<'a, State> GroupAt<'a, State> {
         self.jobs.iter().flat_map(|job| job.reads.sources())
     }
 
+    /// Whether it includes the file of `header`, or has a shader in that very file, as WGSL may.
+    pub fn has_constants_of(&self, header: &JobAt<State>) -> bool {
+        let path = header.reads.sources().first().map(|source| &source.path);
+        let is_own = |job: &JobAt<State>| {
+            job.unit.kind == UnitKind::Shader
+                && job.reads.sources().first().is_some_and(|it| Some(&it.path) == path)
+        };
+        self.includes(header) || self.jobs.iter().any(is_own)
+    }
+
     /// Whether any of its jobs includes the file of `header`.
-    pub fn includes(&self, header: &JobAt<State>) -> bool {
+    fn includes(&self, header: &JobAt<State>) -> bool {
         self.jobs.iter().any(|job| job.reads.has_included(&header.reads))
     }
 

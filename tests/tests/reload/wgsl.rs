@@ -38,3 +38,54 @@ fn an_edit_to_a_file_or_its_import_reaches_the_text_that_wgpu_gets() {
         holds(&program, "333");
     });
 }
+
+#[test]
+fn a_constant_beside_the_entry_point_is_held_to_the_rust() {
+    alone(|| {
+        let project = package("constants = ['a.wgsl']");
+        let shader = |size: u32, value: u32| {
+            format!(
+                "const SIZE = {size};\n@fragment fn main() -> @location(0) u32 {{ return SIZE + {value}; }}"
+            )
+        };
+        project.write("shaders/a.wgsl", shader(10, 1));
+        let mut program = Program::run(&project);
+        project.write("shaders/a.wgsl", shader(10, 2));
+        program.expect("reloaded a.wgsl");
+        project.write("shaders/a.wgsl", shader(11, 2));
+        assert!(
+            program.expect("rebuild a.wgsl").to_string().contains("SIZE changed from 10 to 11")
+        );
+    });
+}
+
+#[test]
+fn wgpu_cannot_lose_a_constant_that_the_program_sets() {
+    alone(|| {
+        let project = package("target = 'wgpu'\nrules = [{ match = '*.wgsl' }]");
+        let wgsl = |head: &str, value: &str| {
+            format!("{head}\n@fragment fn main() -> @location(0) f32 {{ return {value}; }}")
+        };
+        let glsl = |head: &str, value: &str| {
+            format!(
+                "#version 450\n{head}\nlayout(location = 0) out float o;\nvoid main() {{ o = {value}; }}"
+            )
+        };
+        let files: [(_, &dyn Fn(&str, &str) -> String, _); 2] = [
+            ("a.wgsl", &wgsl, "override gain = 1.0;"),
+            ("b.frag", &glsl, "layout(constant_id = 0) const float gain = 1.0;"),
+        ];
+        for (name, text, head) in files {
+            project.write(format!("shaders/{name}"), text(head, "gain"));
+        }
+        let mut program = Program::run(&project);
+        for (name, text, head) in files {
+            project.write(format!("shaders/{name}"), text(head, "2.0"));
+            program.expect(&format!("reloaded {name}"));
+            project.write(format!("shaders/{name}"), text("", "3.0"));
+            assert!(
+                program.expect(&format!("rebuild {name}")).to_string().contains("gain is gone")
+            );
+        }
+    });
+}

@@ -11,6 +11,7 @@ use crate::driver::{
 };
 use crate::model::{Choice, Constant, Reflection, Target, Variable};
 use crate::source::Loader;
+use crate::spirv::reflect;
 
 /// Each of `headers`, which the group includes, comes with its own group, as it compiles now.
 pub(super) fn judge(
@@ -59,6 +60,9 @@ pub(super) fn judge(
             changes.extend(fit.changes);
             help.extend(fit.help);
             needs = fit.needs;
+            if member.target == Target::Wgpu {
+                changes.extend(lost_overrides(built, &slot.shader.words, &member.words));
+            }
             if let Some(stage) = unserved_stage(&group.jobs, served, slot) {
                 changes.extend(changed_varyings(built, &member.reflection).map(|name| {
                     format!(
@@ -109,6 +113,21 @@ fn vulkan_minor(target: Target) -> Option<u32> {
         Target::Vulkan1_4 => Some(4),
         Target::OpenGl4_5 | Target::Wgpu => None,
     }
+}
+
+/// The program gives wgpu a value for each constant in the `old` words, and wgpu refuses one for none.
+fn lost_overrides(built: &Reflection, old: &[u32], new: &[u32]) -> Vec<String> {
+    let ids = |words| {
+        let all = reflect::reflect(words).map_or(Vec::new(), |it| it.spec_constants);
+        Vec::from_iter(all.iter().map(|it| it.id))
+    };
+    if built.spec_constants.is_empty() {
+        return Vec::new();
+    }
+    let (old, new) = (ids(old), ids(new));
+    let lost =
+        built.spec_constants.iter().filter(|it| old.contains(&it.id) && !new.contains(&it.id));
+    lost.map(|it| format!("the specialization constant {} is gone", it.name)).collect()
 }
 
 /// A new constant is no change: the Rust cannot be using it.

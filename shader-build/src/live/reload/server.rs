@@ -145,7 +145,8 @@ impl<'a> Server<'a> {
         let groups = session.compile(plan, &|_, _, _| {});
         let results = groups.iter().zip(served).map(|(group, served)| {
             let all = headers.iter().map(|(index, header)| (&groups[*index], *header));
-            let included: Vec<_> = all.filter(|(now, _)| group.includes(&now.jobs[0])).collect();
+            let included: Vec<_> =
+                all.filter(|(now, _)| group.has_constants_of(&now.jobs[0])).collect();
             let jobs = group.jobs.iter().chain(included.iter().flat_map(|(now, _)| &now.jobs));
             (judge(session, &plan.loader, group, served, &included, self.reflects), Seen::by(jobs))
         });
