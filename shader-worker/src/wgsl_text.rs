@@ -3,6 +3,7 @@
 //! WGSL has no preprocessor, so the text alone says what it declares. Any text can be split: the
 //! compiler finds what is wrong with it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// How a piece of the WGSL for wgpu begins. A module holds each as an `OpSourceExtension`, so the
@@ -112,25 +113,51 @@ pub fn items<'a, 't>(tokens: &'a [WgslToken<'t>]) -> Vec<WgslItem<'a, 't>> {
     tokens.split_inclusive(is_last).map(WgslItem::new).collect()
 }
 
+/// The indices of the roots and of the declarations that they lead to, the nearest first.
+/// A local name also leads to its namesake, unless that is an entry point.
+pub fn reached(items: &[WgslItem], is_root: &dyn Fn(&WgslItem) -> bool) -> Vec<usize> {
+    let (mut found, mut others) = (Vec::new(), HashMap::new());
+    for (index, item) in items.iter().enumerate() {
+        if is_root(item) {
+            found.push(index);
+        } else if item.name_at.is_some() && item.stage().is_none() {
+            others.entry(item.name()).or_insert(index);
+        }
+    }
+    let mut next = 0;
+    while let Some(&index) = found.get(next) {
+        let pairs = items[index].tokens.array_windows();
+        let uses = pairs.filter(|[before, _]| !matches!(before.text, "." | "@"));
+        found.extend(uses.filter_map(|[_, word]| others.remove(word.text)));
+        next += 1;
+    }
+    found
+}
+
+/// The index after the brackets that open at `start`, if any do.
+fn past(tokens: &[WgslToken], start: usize, open: &str, close: &str) -> usize {
+    if tokens.get(start).is_none_or(|it| it.text != open) {
+        return start;
+    }
+    let mut depth = 0;
+    let end = tokens[start..].iter().position(|it| {
+        depth += i32::from(it.text == open) - i32::from(it.text == close);
+        depth == 0
+    });
+    end.map_or(tokens.len(), |end| start + end + 1)
+}
+
 impl<'a, 't> WgslItem<'a, 't> {
     fn new(tokens: &'a [WgslToken<'t>]) -> Self {
         let word = |at: usize| tokens.get(at).map_or("", |token| token.text);
-        // The index after the brackets that open at `start`, if any do.
-        let past = |start: usize, open: &str, close: &str| {
-            let mut depth = 0;
-            let end = (start..tokens.len()).find(|at| {
-                depth += i32::from(word(*at) == open) - i32::from(word(*at) == close);
-                depth <= 0
-            });
-            if word(start) == open { end.map_or(tokens.len(), |end| end + 1) } else { start }
-        };
         let (mut at, mut attributes) = (0, Vec::new());
         while word(at) == "@" {
             attributes.push(word(at + 1));
-            at = past(at + 2, "(", ")");
+            at = past(tokens, at + 2, "(", ")");
         }
         let declares = matches!(word(at), "fn" | "var" | "const" | "override" | "struct" | "alias");
-        let name_at = Some(past(at + 1, "<", ">")).filter(|it| declares && *it < tokens.len());
+        let name_at =
+            Some(past(tokens, at + 1, "<", ">")).filter(|it| declares && *it < tokens.len());
         Self { tokens, attributes, keyword: word(at), name_at }
     }
 
@@ -142,6 +169,13 @@ impl<'a, 't> WgslItem<'a, 't> {
     /// Its bytes in the text.
     pub fn span(&self) -> Range<usize> {
         self.tokens[0].start..self.tokens[self.tokens.len() - 1].end()
+    }
+
+    /// The bytes of the one expression in the round brackets that open at the token `start`.
+    pub fn argument(&self, start: usize) -> Option<Range<usize>> {
+        let inside = self.tokens.get(start + 1..past(self.tokens, start, "(", ")") - 1)?;
+        let last = inside.iter().rfind(|it| it.text != ",")?;
+        Some(inside[0].start..last.end())
     }
 
     /// The attribute that makes it an entry point.

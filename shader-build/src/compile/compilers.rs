@@ -173,7 +173,11 @@ impl Compilers {
     pub fn locate(&self, job: &Job, includes: &Includes, mut diagnostic: Diagnostic) -> Diagnostic {
         let clue = diagnostic.0.clue.take();
         let subject = diagnostic.0.subject.as_ref().filter(|_| diagnostic.line().is_none());
-        let declarations = subject.map_or(Vec::new(), |subject| includes.declarations_of(subject));
+        let is_wgsl = job.options.language == Language::Wgsl;
+        let declarations = subject.map_or(Vec::new(), |subject| {
+            let own = is_wgsl.then(|| wgsl::declarations::of(subject, job.entry_name(), includes));
+            own.flatten().map_or_else(|| includes.declarations_of(subject), |it| vec![it])
+        });
         let first_reached = || {
             let mut includes = includes.clone();
             includes.resolve_all().ok()?;
@@ -183,8 +187,7 @@ impl Compilers {
             let reached = marked.run(&|it| self.preprocess_with(job, defines.clone(), it)).ok()?;
             reached.iter().find_map(|it| it.mark)
         };
-        let has_preprocessor = job.options.language != Language::Wgsl;
-        let can_ask = declarations.len() > 1 && has_preprocessor && self.is_at_hand(job);
+        let can_ask = declarations.len() > 1 && !is_wgsl && self.is_at_hand(job);
         let declaration = declarations.get(can_ask.then(first_reached).flatten().unwrap_or(0));
         if let Some(&mention) = declaration {
             return includes.locate(includes.place_at(diagnostic, mention));

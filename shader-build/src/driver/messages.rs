@@ -40,7 +40,9 @@ impl CompiledGroup<'_> {
         let is_named = |job: &&CompiledJob| {
             file.is_none_or(|file| *file == job.unit.name || *file == job.unit.label)
         };
-        let named = self.jobs.iter().find(is_named);
+        let function = diagnostic.0.clue.as_ref().map(|it| &it.function);
+        let mut named = self.jobs.iter().filter(is_named);
+        let named = named.clone().find(|it| it.job.entry.as_ref() == function).or(named.next());
         let Some((job, includes)) =
             named.and_then(|it| Some((it.job, it.reads.includes.as_ref()?)))
         else {

@@ -14,6 +14,8 @@ use crate::support::files;
 
 const STAGE_HELP: &str = "name the file like `a.frag`, add `#pragma shader_stage(fragment)`, or set `stage` or `entry-points` for it";
 
+const WGSL_STAGE_HELP: &str = "mark each entry point with `@vertex`, `@fragment` or `@compute`";
+
 /// A function's name and its stage.
 type PlannedEntry = (String, Stage);
 
@@ -89,14 +91,19 @@ impl Planner<'_> {
             }
         }
 
+        let in_its_language = |it: Diagnostic| match template.options.language {
+            Language::Wgsl => it.with_help(WGSL_STAGE_HELP),
+            _ => it,
+        };
         let entries: Vec<_> = found
             .iter()
             .map(|(_, marks)| entry_points(marks, listed, template.stage))
-            .collect::<Result<_, _>>()?;
+            .collect::<Result<_, _>>()
+            .map_err(in_its_language)?;
         if let Some(empty) = entries.iter().position(Vec::is_empty) {
             let (variant, marks) = found.swap_remove(empty);
             if entries.iter().all(Vec::is_empty) && !is_explicit {
-                let warning = unasked.or_else(|| stageless_warning(marks));
+                let warning = unasked.or_else(|| stageless_warning(marks).map(in_its_language));
                 self.plan.stageless.extend(warning.map(|warning| (path, warning)));
                 return Ok(Vec::new());
             }
@@ -104,7 +111,7 @@ impl Planner<'_> {
                 .filter(|it| !it.is_empty())
                 .map(|it| format!("in the variant {}", variants::describe(&it)));
             let notes = variant.into_iter().chain(marks.doubt.map(|doubt| doubt.message().into()));
-            return Err(notes.fold(no_stage(), Diagnostic::with_note));
+            return Err(notes.fold(in_its_language(no_stage()), Diagnostic::with_note));
         }
 
         let mut names: Vec<&str> = Vec::new();
@@ -194,7 +201,8 @@ pub(super) fn entry_points(
         None => stage,
     };
     let with_stage = |(name, given): &(String, Option<Stage>)| {
-        Ok((name.clone(), given.or_else(|| stage_of(name)).ok_or_else(no_stage)?))
+        let unknown = || no_stage().with_note(format!("`entry-points` lists `{name}`"));
+        Ok((name.clone(), given.or_else(|| stage_of(name)).ok_or_else(unknown)?))
     };
     let mut entries = listed
         .unwrap_or(&marks.entry_points)

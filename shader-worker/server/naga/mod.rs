@@ -23,7 +23,7 @@ use crate::protocol::{Reply, Status};
 use finding::SIMPLIFY;
 pub use {finding::Checked, read::ValidModule, wgsl::Translation};
 #[cfg(feature = "wgsl")]
-pub use {finding::all_clear, walk::operands, wgsl::directives};
+pub use {finding::all_clear, walk::operands, walk::statements, wgsl::directives};
 
 /// naga recurses into nested blocks, and is not optimised in a build script.
 const STACK_BYTES: usize = 256 << 20;

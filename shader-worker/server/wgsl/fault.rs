@@ -5,8 +5,8 @@ use std::error::Error;
 use naga::valid::{Capabilities, ValidationError, ValidationFlags, Validator};
 use naga::{Module, Span, WithSpan};
 
-use super::Place;
 use super::mangling::unmangled;
+use super::{Place, wording};
 use crate::naga::ValidModule;
 use crate::wgsl_task::Remark;
 
@@ -29,6 +29,15 @@ impl Fault {
 
     pub fn at(mut self, span: Span) -> Self {
         self.0.offset = span.to_range().map(|range| range.start as u32).or(self.0.offset);
+        self
+    }
+
+    pub fn or_at(self, span: Span) -> Self {
+        if self.0.offset.is_some() { self } else { self.at(span) }
+    }
+
+    pub fn saying(mut self, message: impl Into<String>) -> Self {
+        self.0.message = message.into();
         self
     }
 
@@ -61,14 +70,17 @@ impl Fault {
 }
 
 pub fn read(text: &str) -> Result<ValidModule, Fault> {
-    validated(parse(text)?)
+    let module = parse(text)?;
+    let info = validator().validate(&module).map_err(|it| wording::explain(&it, &module, text))?;
+    Ok(ValidModule { info, module })
 }
 
 pub fn parse(text: &str) -> Result<Module, Fault> {
     naga::front::wgsl::parse_str(text).map_err(|error| {
         let span = error.labels().map(|label| label.0).find(Span::is_defined);
         let labels = error.labels().map(|label| label.1);
-        let notes = labels.chain(error.notes()).filter(|it| !error.message().contains(it));
+        let is_news = |note: &&str| !error.message().contains(note) && *note != "see msg";
+        let notes = labels.chain(error.notes()).filter(is_news);
         notes.fold(Fault::new(error.message()).at(span.unwrap_or_default()), Fault::noting)
     })
 }

@@ -11,20 +11,20 @@ use wesl::{
 };
 
 use super::Import;
+use super::literals::Literals;
 use super::mangling::{mangled, unmangled};
-use super::places::{Linked, LinkedPart};
+use super::places::{DEFINES, Linked, LinkedPart, ModuleFile};
 use crate::protocol::Header;
 use crate::wgsl_task::{Remark, WgslTask};
 use crate::wgsl_text::{items, tokens};
-
-/// The module that has a `const` for each define.
-const DEFINES: &str = "constants";
 
 pub fn link(task: &WgslTask, import: Import) -> Result<Linked, Box<Remark>> {
     let root =
         ModulePath::new(PathOrigin::Absolute, task.module.split('/').map(Into::into).collect());
     let file = Header { name: task.name.clone(), text: task.text.clone() };
-    let modules = Modules { task, import, loaded: RefCell::new(vec![(root.clone(), file)]) };
+    let modules =
+        Modules { task, import, loaded: Default::default(), literals: Default::default() };
+    modules.add(&root, file);
     let compile = |validate| {
         let features = features(&task.defines);
         let options = CompileOptions {
@@ -45,14 +45,14 @@ pub fn link(task: &WgslTask, import: Import) -> Result<Linked, Box<Remark>> {
     Ok(modules.join(unit))
 }
 
-/// A define is a flag if it is a number or a bool. `A = B` also turns on the flag `A_B`.
+/// A define is a flag if it is an integer, as a bool is too. `A = B` also turns on the flag `A_B`.
 fn features(defines: &[(String, String)]) -> Features {
     let of_values =
         defines.iter().map(|(name, value)| (format!("{name}_{value}"), Feature::Enable));
     let own = defines.iter().map(|(name, value)| {
         let feature = match (value.as_str(), value.parse::<i64>()) {
-            ("false", _) | (_, Ok(0)) => Feature::Disable,
-            ("true" | "", _) | (_, Ok(_)) => Feature::Enable,
+            (_, Ok(0)) => Feature::Disable,
+            ("", _) | (_, Ok(_)) => Feature::Enable,
             _ => Feature::Error,
         };
         (name.clone(), feature)
@@ -64,13 +64,14 @@ struct Modules<'a> {
     task: &'a WgslTask,
     import: Import<'a>,
     /// The shader first, and then in an order that differs between runs.
-    loaded: RefCell<Vec<(ModulePath, Header)>>,
+    loaded: RefCell<Vec<(ModulePath, ModuleFile)>>,
+    literals: RefCell<Literals>,
 }
 
 impl Resolver for Modules<'_> {
     fn resolve_source<'a>(&'a self, path: &ModulePath) -> Result<Cow<'a, str>, ResolveError> {
         if let Some(index) = self.index_of(path) {
-            return Ok(self.loaded.borrow()[index].1.text.clone().into());
+            return Ok(self.loaded.borrow()[index].1.read.text.clone().into());
         }
         let file = match &path.origin {
             PathOrigin::Package(name) if name == DEFINES && path.components.is_empty() => {
@@ -84,8 +85,7 @@ impl Resolver for Modules<'_> {
         if file.name.is_empty() {
             return Err(ResolveError::ModuleNotFound(path.clone(), file.text));
         }
-        self.loaded.borrow_mut().push((path.clone(), file.clone()));
-        Ok(file.text.into())
+        Ok(self.add(path, file).into())
     }
 
     /// Moves the span of each declaration by its module's `base`, since nothing else says where it is from.
@@ -110,22 +110,31 @@ impl Mangler for Modules<'_> {
 }
 
 impl Modules<'_> {
+    /// Gives the text for the crate to read.
+    fn add(&self, path: &ModulePath, Header { name, text }: Header) -> String {
+        let read = self.literals.borrow_mut().hide(&text);
+        let text = read.text.clone();
+        self.loaded.borrow_mut().push((path.clone(), ModuleFile { name, read }));
+        text
+    }
+
     fn index_of(&self, path: &ModulePath) -> Option<usize> {
         self.loaded.borrow().iter().position(|it| it.0 == *path)
     }
 
     /// Above every offset in the module's own text, and above all that earlier modules are moved to.
     fn base(&self, index: usize) -> usize {
-        self.loaded.borrow()[..=index].iter().map(|it| 2 * it.1.text.len() + 2).sum::<usize>()
-            - self.loaded.borrow()[index].1.text.len()
+        self.loaded.borrow()[..=index].iter().map(|it| 2 * it.1.read.text.len() + 2).sum::<usize>()
+            - self.loaded.borrow()[index].1.read.text.len()
             - 1
     }
 
     fn defines(&self) -> Header {
         let lines =
             self.task.defines.iter().map(|(name, value)| format!("const {name} = {value};\n"));
-        let text = lines.filter(|line| line.parse::<TranslationUnit>().is_ok()).collect();
-        Header { name: DEFINES.into(), text }
+        let is_wgsl =
+            |line: &String| Literals::default().hide(line).text.parse::<TranslationUnit>().is_ok();
+        Header { name: DEFINES.into(), text: lines.filter(is_wgsl).collect() }
     }
 
     /// The indices of the modules, in an order that is the same in every run.
@@ -163,7 +172,8 @@ impl Modules<'_> {
             text += &format!("{}\n", part.declaration);
         }
         let loaded = self.loaded.into_inner();
-        Linked { text, parts, files: order.iter().map(|index| loaded[*index].1.clone()).collect() }
+        let files = order.iter().map(|index| loaded[*index].1.clone()).collect();
+        Linked { restored: self.literals.into_inner().restore(&text), parts, files }
     }
 
     fn remark(&self, Diagnostic { error, detail }: Diagnostic<Error>) -> Box<Remark> {
@@ -176,9 +186,14 @@ impl Modules<'_> {
                 let (found, expected) = message.split_once(", expected ").unwrap_or((&message, ""));
                 // Beyond a few, the parser's list only names the kinds of its tokens.
                 let is_short = !expected.is_empty() && expected.len() <= 40;
-                let expected = expected.replace('"', "");
+                let expected = expected.trim_matches('`').replace('"', "").replace(", ", "`, `");
+                let found = self.literals.borrow().restore(found).text;
+                let found = found.replace("`identifier `", "`").replace("``", "`");
+                if found.ends_with("`import`") {
+                    remark.help = "imports come first in a file, and each ends with a `;`".into();
+                }
                 remark.message =
-                    if is_short { format!("{found}, expected {expected}") } else { found.into() };
+                    if is_short { format!("{found}, expected `{expected}`") } else { found };
             }
             Error::ResolveError(ResolveError::ModuleNotFound(path, tried)) => {
                 remark.message = format!("cannot find the module `{path}`");
@@ -205,8 +220,9 @@ impl Modules<'_> {
             .span
             .map(|it| (index, it.start.checked_sub(self.base(index)).unwrap_or(it.start)));
         let place = imported.and_then(|name| self.import_of(&name)).or(own);
-        remark.file.clone_from(&self.loaded.borrow()[place.map_or(index, |it| it.0)].1.name);
-        remark.offset = place.map(|it| it.1 as u32);
+        let file = &self.loaded.borrow()[place.map_or(index, |it| it.0)].1;
+        remark.file.clone_from(&file.name);
+        remark.offset = place.map(|it| file.read.offset_in_source(it.1) as u32);
         remark
     }
 
@@ -214,7 +230,7 @@ impl Modules<'_> {
     fn import_of(&self, name: &str) -> Option<(usize, usize)> {
         self.in_order().into_iter().find_map(|index| {
             let loaded = self.loaded.borrow();
-            let tokens = tokens(&loaded[index].1.text);
+            let tokens = tokens(&loaded[index].1.read.text);
             let items = items(&tokens);
             let imported =
                 items.iter().filter(|it| it.keyword == "import").flat_map(|it| it.tokens);

@@ -1,9 +1,12 @@
 //! Compiles WGSL with naga, after the `wesl` crate has resolved any imports and conditions.
 
+mod alignments;
 mod constants;
 mod fault;
 #[cfg(feature = "wesl")]
 mod link;
+#[cfg(feature = "wesl")]
+mod literals;
 mod mangling;
 mod mend;
 mod overrides;
@@ -12,7 +15,9 @@ mod places;
 mod resources;
 mod shipped;
 mod specialize;
+mod spliced;
 pub mod web;
+mod wording;
 mod workgroup_types;
 mod write;
 
@@ -47,7 +52,7 @@ fn report(task: &WgslTask, import: Import) -> Result<WgslReport, Box<Remark>> {
     cfg_select! {
         feature = "wesl" => {
             let linked = link::link(task, import)?;
-            compile(task, &linked.text, &|offset| linked.place(offset))
+            compile(task, &linked.restored.text, &|offset| linked.place(offset))
         }
         _ => {
             let fault = Fault::new("imports and `@if` need the `wesl` feature");
@@ -58,6 +63,8 @@ fn report(task: &WgslTask, import: Import) -> Result<WgslReport, Box<Remark>> {
 
 /// `text` is plain WGSL.
 fn compile(task: &WgslTask, text: &str, place: Place) -> Result<WgslReport, Box<Remark>> {
+    let aligned = alignments::stated(text).map_err(|fault| fault.placed(place))?;
+    let (text, place) = (&*aligned.text, &|offset| place(aligned.offset_in_source(offset)));
     let (mut report, mut warnings) = (WgslReport::default(), Vec::new());
     let tokens = tokens(text);
     let items = items(&tokens);

@@ -5,24 +5,40 @@ use std::ops::Range;
 use wesl::syntax::{GlobalDeclaration, Statement, StatementNode};
 
 use super::mangling::unmangled;
-use crate::protocol::Header;
+use super::spliced::Spliced;
 use crate::wgsl_text::{WgslToken, tokens};
 
-/// Plain WGSL that the `wesl` crate has printed.
+/// The name of the module that has a `const` for each define, and is no file.
+pub const DEFINES: &str = "constants";
+
 pub struct Linked {
-    pub text: String,
-    /// In the order of `text`.
+    /// Plain WGSL: what the `wesl` crate has printed, with its numbers back.
+    pub restored: Spliced,
+    /// In the order of the text.
     pub parts: Vec<LinkedPart>,
     /// The shader first.
-    pub files: Vec<Header>,
+    pub files: Vec<ModuleFile>,
+}
+
+#[derive(Clone)]
+pub struct ModuleFile {
+    pub name: String,
+    /// What the crate has read: the file with its numbers hidden.
+    pub read: Spliced,
+}
+
+impl ModuleFile {
+    fn place(&self, offset: usize) -> (String, usize) {
+        (self.name.clone(), self.read.offset_in_source(offset))
+    }
 }
 
 pub struct LinkedPart {
     pub declaration: GlobalDeclaration,
-    /// Its offset in the linked text.
+    /// Its offset in the printed text.
     pub start: usize,
     pub file: usize,
-    /// Its bytes in that file.
+    /// Its bytes in what was read of that file.
     pub source: Range<usize>,
 }
 
@@ -33,11 +49,19 @@ impl Linked {
     /// The printer keeps no positions. So this finds the innermost statement by its tokens, and then
     /// counts the namesakes of the token in that.
     pub fn place(&self, offset: usize) -> (String, usize) {
+        let offset = self.restored.offset_in_source(offset);
         let Some(part) = self.parts.iter().rfind(|part| part.start <= offset) else {
             return (self.files[0].name.clone(), 0);
         };
         let (file, text) = (&self.files[part.file], part.declaration.to_string());
         let all = tokens(&text);
+        if file.name == DEFINES {
+            let (name, mut files) = (unmangled(all[1].text), self.files.iter());
+            let mention = |file: &ModuleFile| {
+                Some(file.place(tokens(&file.read.text).iter().find(|it| it.text == name)?.start))
+            };
+            return files.find_map(mention).unwrap_or_default();
+        }
         let mut at = all.iter().rposition(|it| part.start + it.start <= offset).unwrap_or_default();
         let (mut printed, mut source) = (&all[..], part.source.clone());
         let mut nodes = match &part.declaration {
@@ -53,13 +77,13 @@ impl Linked {
             (at, printed, source) = (at - range.start, &printed[range], span);
             nodes = inner.into_iter().map(node).collect();
         }
-        let own = tokens(file.text.get(source.clone()).unwrap_or_default());
+        let own = tokens(file.read.text.get(source.clone()).unwrap_or_default());
         let found = printed.get(at).and_then(|token| {
             let (word, earlier) = (unmangled(token.text), printed[..at].iter());
             let earlier = earlier.filter(|it| unmangled(it.text) == word).count();
             own.iter().filter(|it| it.text == word).nth(earlier)
         });
-        (file.name.clone(), source.start + found.or(own.first()).map_or(0, |it| it.start))
+        file.place(source.start + found.or(own.first()).map_or(0, |it| it.start))
     }
 }
 

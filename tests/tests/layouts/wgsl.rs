@@ -72,7 +72,12 @@ fn size(text: &str) -> Option<u32> {
 fn structs(program: &Program) -> String {
     let mut out = String::from(if program.reach == Reach::Vulkan { EXTENSIONS } else { "" });
     for (index, members) in program.structs.iter().enumerate() {
-        let member = |(index, ty)| format!("    m{index}: {},\n", spelled(ty, false));
+        // An `@align` here also moves the members that hold this struct.
+        let member = |(place, ty): (usize, &Type)| {
+            let is_scalar = matches!(&ty.base, Base::Numbers(_, shape) if shape.is_empty());
+            let align = if is_scalar && (index + place) % 2 == 0 { "@align(16) " } else { "" };
+            format!("    {align}m{place}: {},\n", spelled(ty, false))
+        };
         out += &format!(
             "struct S{index} {{\n{}}}\n",
             String::from_iter(members.iter().enumerate().map(member))
@@ -145,10 +150,12 @@ pub fn source(program: &Program) -> String {
             if member.runtime_sized {
                 body += &format!("    put(arrayLength(&{path}));\n");
             }
+            // Chromium's software renderer misreads a whole array of matrices from storage, in any WGSL.
+            let is_misread = program.reach == Reach::Compute
+                && block.storage == Storage::Buffer
+                && has_array_of_matrices(&member.ty);
             // naga reaches a whole value by other code than one number of it.
-            let is_whole = (index + place) % 2 == 1 && !member.runtime_sized
- // Chromium's software renderer misreads a whole array of matrices from storage, in any WGSL.
- && !(program.reach == Reach::Compute && block.storage == Storage::Buffer && has_array_of_matrices(&member.ty));
+            let is_whole = (index + place) % 2 == 1 && !member.runtime_sized && !is_misread;
             let (copy, path) = if is_whole {
                 (format!("var whole = {path};"), "whole")
             } else {

@@ -71,6 +71,57 @@ fn in_an_import() {
 }
 
 #[test]
+fn what_the_validator_finds_has_plain_words_and_a_line() {
+    let fragment = |body: &str| format!("@fragment fn main() -> @location(0) f32 {{\n{body}\n}}");
+    assert_error("@fragment fn ^main() -> @location(0) f32 {}", "", "must return a value");
+    assert_error(&main_with("^return 1f;"), "", "`main` returns a value, and declares no type");
+    assert_error("@vertex fn ^main() -> @location(0) f32 { return 1; }", "", "position");
+    let buffer = "@group(0) @binding(0) var<storage> a: f32;\n";
+    assert_error(&format!("{buffer}{}", main_with("^a = 1;")), "", "cannot be written to");
+    assert_error(&fragment("^workgroupBarrier(); return 1;"), "", "only for compute shaders");
+
+    let shader = format!("import package::lib::b::f;\n{buffer}{}", main_with("f(); _ = a;"));
+    let library = "fn unused() { discard; }\nfn f() { _ = 0x1p3 * ^dpdx(1.5); }";
+    assert_error(&shader, library, "`dpdx` is only for fragment shaders, and `main` is a compute");
+    let library = "@group(0) @binding(0) ^var<uniform> b: f32;\nfn f() { _ = b; }";
+    assert_error(&shader, library, "`main` uses `a` and `b`, which share");
+}
+
+#[test]
+fn habits_from_other_preprocessors_get_advice() {
+    let shader = format!("import package::lib::b::f;\n{}", main_with("f();"));
+    assert_error(&format!("^#import common::{{Light}}\n{COMPUTE}"), "", "no `#` directives");
+    assert_error(&shader, "fn f() {\n^#ifdef A\n#endif\n}", "no `#` directives");
+    for (text, advice) in [
+        (main_with("_ = N;"), "the value of a define is `constants::N`"),
+        (format!("enable f16;\n{shader}"), "imports come first"),
+        (main_with("_ = constants::WORD;"), "a.wesl:3:16"),
+    ] {
+        let project = package("defines = { N = 8, WORD = 'HIGH' }");
+        project.write("shaders/a.wesl", text).shader(&["check"]).failure().says(advice);
+    }
+}
+
+#[test]
+fn an_added_alignment_moves_no_error() {
+    let inner = "struct A { @align(16) x: f32 }\n";
+    assert_error(&format!("{inner}struct B {{ @align(4) ^a: A }}\n{COMPUTE}"), "", "type's 16");
+    let text = "struct B { a: A, b: A } @fragment fn ^main() -> @location(0) f32 {}";
+    assert_error(&format!("{inner}{text}"), "", "must return");
+}
+
+#[test]
+fn a_mismatch_points_at_the_entry_point_that_has_it() {
+    let project = package("pipelines.p = ['a.wgsl:place', 'a.wgsl:wrong']");
+    let text = "struct Out { @builtin(position) p: vec4f, @location(0) uv: vec2f }
+        @vertex fn place() -> Out { return Out(); }
+        @fragment fn right(@location(0) uv: vec2f) {}
+        struct In { @location(0) uv: vec3f }
+        @fragment fn wrong(given: In) { _ = given.uv; }";
+    project.write("shaders/a.wgsl", text).shader(&["check"]).failure().says("a.wgsl:4:34");
+}
+
+#[test]
 fn a_typo_gets_the_nearest_name() {
     let project = package("");
     project.write("shaders/a.wgsl", main_with("let colour = 1; let b = color;"));

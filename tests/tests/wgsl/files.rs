@@ -57,6 +57,19 @@ fn a_rule_a_pipeline_a_path_or_a_loose_folder_names_them() {
 }
 
 #[test]
+fn a_forgotten_stage_attribute_is_pointed_out() {
+    let help = "mark each entry point with `@vertex`";
+    let project = package("");
+    project.write("shaders/a.wgsl", "@workgroup_size(1) fn main() {}");
+    project.shader(&["check"]).success().says("defines `main`, but it has no stage").says(help);
+    project.shader(&["check", "shaders/a.wgsl"]).failure().says(help);
+
+    let project = package("rules = [{ match = 'a.wgsl', entry-points = ['mian'] }]");
+    project.write("shaders/a.wgsl", COMPUTE);
+    project.shader(&["check"]).failure().says("`entry-points` lists `mian`").says(help);
+}
+
+#[test]
 fn every_entry_point_is_built_and_no_comment_is_one() {
     let project = package("");
     project.write(

@@ -1,5 +1,7 @@
 //! What the shaders compute: as SPIR-V on Vulkan, under validation, and as text on wgpu.
 
+use std::mem::offset_of;
+
 use headless::Gpu;
 use headless::ash::vk;
 use shader_macros::include_shader;
@@ -27,6 +29,8 @@ macro_rules! for_each_target {
 
 for_each_target!(overrides = "tests/wgsl/shaders/overrides.wgsl");
 for_each_target!(memory = "tests/wgsl/shaders/memory.wgsl");
+for_each_target!(aligned = "tests/wgsl/shaders/aligned.wgsl");
+for_each_target!(literals = "tests/wgsl/shaders/literals.wesl", defines = { TINY = "0x1p-2", ON = "true" });
 for_each_target!(fancy = "tests/wgsl/shaders/imports.wesl", defines = { FANCY = true, PLAIN = false, COUNT = 6 });
 for_each_target!(low = "tests/wgsl/shaders/imports.wesl", defines = { QUALITY = "LOW", COUNT = "1.5" });
 
@@ -135,6 +139,24 @@ fn workgroup_memory_and_arithmetic_are_as_wgsl_defines_them() {
 fn imports_keep_their_meanings_and_defines_choose_branches() {
     assert_gives(fancy::SHADERS, &(), &[120.0, 30.0, 4.0, 1.0, 6.0]);
     assert_gives(low::SHADERS, &(), &[120.0, 30.0, 4.0, 2.0, 1.5]);
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver and the validation layers"]
+fn numbers_mean_in_wesl_what_they_do_in_wgsl() {
+    assert_gives(literals::SHADERS, &(), &[0.125, 0.5, 13.0, f32::MAX, 32.0, 0.25, 2.0]);
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver and the validation layers"]
+fn a_members_alignment_carries_to_all_that_holds_its_struct() {
+    use aligned::text::Outer;
+    assert_eq!(
+        [offset_of!(Outer, inner), offset_of!(Outer, middle), size_of::<Outer>()],
+        [16, 48, 64]
+    );
+    let expected = [1.0, 2.0, 3.0, 4.0].map(|value| [value, 0.0, 0.0, 0.0]).concat();
+    assert_gives(aligned::SHADERS, &(), &expected);
 }
 
 #[test]

@@ -32,5 +32,6 @@ fn marks(items: &[WgslItem]) -> EntryMarks {
     if let Some([_, stage]) = hidden.filter(|_| entry_points.is_empty()) {
         entry_points.push(("main".into(), Stage::from_name(stage.text)));
     }
-    EntryMarks { entry_points, ..EntryMarks::default() }
+    let defines_main = items.iter().any(|it| it.keyword == "fn" && it.name() == "main");
+    EntryMarks { entry_points, defines_main, ..EntryMarks::default() }
 }

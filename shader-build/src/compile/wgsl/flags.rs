@@ -11,10 +11,11 @@ pub(super) fn defines(job: &Job) -> Vec<(String, String)> {
     let mut defines = job.options.defines.clone();
     defines.extend(job.variant.iter().filter_map(|(axis, value)| match value {
         VariantValue::Preset(_) => None,
-        VariantValue::Bool(flag) => Some((axis.clone(), u8::from(*flag).to_string())),
         other => Some((axis.clone(), other.to_string())),
     }));
-    defines.into_iter().collect()
+    let as_number =
+        |value: String| value.parse::<bool>().map_or(value, |it| u8::from(it).to_string());
+    defines.into_iter().map(|(name, value)| (name, as_number(value))).collect()
 }
 
 /// A warning for each flag that looks like a value of an axis and is none, so that it is always off.

@@ -1,5 +1,6 @@
 //! WGSL and WESL, which have no preprocessor and one compiler: naga, in a worker.
 
+pub(crate) mod declarations;
 pub(crate) mod entry_points;
 mod flags;
 mod remarks;
@@ -133,10 +134,11 @@ impl Naga {
         }
         let mut report =
             WgslReport::decode(&reply.output).ok_or_else(|| Diagnostic::error(reply.log))?;
-        let mut found =
-            Vec::from_iter(report.remarks.drain(..).map(|it| remarks::diagnostic(it, includes)));
+        let mut found = Vec::from_iter(
+            report.remarks.drain(..).map(|it| remarks::diagnostic(it, job, includes)),
+        );
         if found.iter().any(Diagnostic::is_error) {
-            return Err(found);
+            return Err(remarks::of_directive(includes).map_or(found, Vec::from));
         }
         found.extend(flags::misspelt(job, includes));
         Ok((report, found))

@@ -179,7 +179,7 @@ fn disagreements(
                     }
                 }
                 let variant = unite(&first.variant, &second.variant).unwrap_or_default();
-                errors.into_iter().for_each(|error| add(error.in_file(&second.file), &variant));
+                errors.into_iter().for_each(|error| add(second.blame(error), &variant));
             }
         }
     }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{AutomaticNumbers, EntryPoint, Reflection, Stage, Target, Variant};
+use crate::model::{
+    AutomaticNumbers, Clue, Diagnostic, EntryPoint, Reflection, Stage, Target, Variant,
+};
 
 /// One module of a group of shaders that pipelines connect.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +55,13 @@ impl StageModule {
 
     pub(super) fn stage(&self) -> Stage {
         self.entry_point().stage
+    }
+
+    /// Has an error name its file, and its entry point among several.
+    pub(super) fn blame(&self, mut error: Diagnostic) -> Diagnostic {
+        let clue = |function| Clue { spellings: String::new(), function, occurrence: 0 };
+        error.0.clue = error.0.clue.take().or(self.entry.clone().map(clue));
+        error.in_file(&self.file)
     }
 
     /// How the settings name it, in backticks.
