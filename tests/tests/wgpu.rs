@@ -125,7 +125,7 @@ fn rewritten_modules_are_valid() {
         build(&project, flags).success();
         let files = project.path("gen").read_dir().unwrap().map(|entry| entry.unwrap().path());
         let modules: Vec<_> = files.filter(|path| path.extension().unwrap() == "spv").collect();
-        assert_eq!(modules.len(), 10);
+        assert_eq!(modules.len(), 14);
         for module in modules {
             Run::of(Command::new("spirv-val").args(["--target-env", "vulkan1.1"]).arg(module))
                 .success();

@@ -17,12 +17,12 @@ pub fn translate(text: &str) -> Checked<Translation> {
             body.insert_str(item.span().start, &format!("@group({PUSH_GROUP}) @binding(0) "));
         }
     }
-    let read = || {
-        ValidModule::from_wgsl(&body).map_err(|found| {
-            let fix = "they are a uniform buffer there: give arrays and structs in them an alignment of 16";
-            Finding { note: found[0].note.clone(), ..Finding::lack("these immediates", fix).spelled("immediate") }
-        })
+    let refusal = |found: Vec<Finding>| {
+        let fix = "they are a uniform buffer there: align their arrays and structs to 16";
+        let finding = Finding::lack("these immediates", fix).spelled("immediate");
+        vec![Finding { note: found[0].note.clone(), ..finding }]
     };
+    let read = || ValidModule::from_wgsl(&body).map_err(refusal);
     let (source, shader) = (read()?, read()?);
     // What the source says of a rule or an extension stands.
     let is_open = |line: &&str| {

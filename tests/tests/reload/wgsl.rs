@@ -71,9 +71,9 @@ fn wgpu_cannot_lose_a_constant_that_the_program_sets() {
                 "#version 450\n{head}\nlayout(location = 0) out float o;\nvoid main() {{ o = {value}; }}"
             )
         };
-        let files: [(_, &dyn Fn(&str, &str) -> String, _); 2] = [
-            ("a.wgsl", &wgsl, "override gain = 1.0;"),
-            ("b.frag", &glsl, "layout(constant_id = 0) const float gain = 1.0;"),
+        let files = [
+            ("a.wgsl", wgsl as fn(&str, &str) -> String, "override gain = 1.0;"),
+            ("b.frag", glsl, "layout(constant_id = 0) const float gain = 1.0;"),
         ];
         for (name, text, head) in files {
             project.write(format!("shaders/{name}"), text(head, "gain"));

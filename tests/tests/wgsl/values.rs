@@ -41,7 +41,7 @@ fn on_vulkan(shader: Shader, values: &impl Specialize) -> headless::Result<Vec<f
     // SAFETY: the device was made for this shader, and is idle when anything is destroyed.
     unsafe {
         let layout = PipelineLayout::new(device, shader.layout())?;
-        let modules = ShaderModules::new(device, &[shader])?.specialize_all(values)?;
+        let modules = ShaderModules::new(device, [shader])?.specialize_all(values)?;
         let pipeline = gpu.compute_pipeline(&modules, &layout)?;
         let pool = layout.create_pool(device, 1)?;
         let set = memory::new::Set0::<Ash> { results: Buffer::new(buffer.handle) };
