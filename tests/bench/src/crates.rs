@@ -212,18 +212,20 @@ pub fn vulkano_shaders(bench: &Bench) -> Result<Peer> {
     Ok(Peer(made))
 }
 
-/// New projects with one shader, from an empty target folder and with no compiler cache.
+/// One `cargo check`, from an empty target folder and with no compiler cache.
+fn first(mut made: Crate) -> Result<Sample> {
+    let scratch = tempfile::tempdir()?;
+    (made.target, made.cache) = (scratch.path().join("target"), scratch.path().join("cache"));
+    measure::once(made.command(env!("CARGO"), &["fetch"]))?;
+    let mut check = made.command(env!("CARGO"), &["check"]);
+    check.env("CCACHE_DISABLE", "1").env("RUSTC_WRAPPER", "");
+    // Our crates come by path here. From git or a registry, Cargo keeps no incremental state.
+    check.env("CARGO_INCREMENTAL", "0");
+    measure::once(check)
+}
+
+/// New projects with one shader.
 pub fn first_check(bench: &Bench) -> Result {
-    let first = |mut made: Crate| {
-        let scratch = tempfile::tempdir()?;
-        (made.target, made.cache) = (scratch.path().join("target"), scratch.path().join("cache"));
-        measure::once(made.command(env!("CARGO"), &["fetch"]))?;
-        let mut check = made.command(env!("CARGO"), &["check"]);
-        check.env("CCACHE_DISABLE", "1").env("RUSTC_WRAPPER", "");
-        // Our crates come by path here. From git or a registry, Cargo keeps no incremental state.
-        check.env("CARGO_INCREMENTAL", "0");
-        measure::once(check)
-    };
     let project = |name, options| -> Result<Crate> {
         let made = Crate::with_script(bench, name, options, "shaders")?;
         write(
@@ -260,6 +262,11 @@ pub fn first_check(bench: &Bench) -> Result {
         "`glslang-sys` alone",
         Some(peer),
     );
+    Ok(())
+}
+
+/// The same for WGSL.
+pub fn first_check_of_wgsl(bench: &Bench) -> Result {
     let peer =
         Crate::new(bench, "bindgen-alone", "[build-dependencies]\nwgsl_bindgen = '0.23'", "")?;
     write(&peer.root.join("build.rs"), "fn main() {}")?;

@@ -1,6 +1,6 @@
 //! Measures shader-build beside the peers that are installed. `docs/performance.md` gives the method.
 //!
-//! `cargo run -p shader-bench -- [FOLDER] [--only command,script,edit,macro,first,scale,growth,start]`
+//! `cargo run -p shader-bench -- [FOLDER] [--only command,script,edit,macro,first,wgsl,scale,growth,start]`
 
 mod command;
 mod crates;
@@ -17,7 +17,7 @@ use shaders::Shaders;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 7] = ["command", "script", "edit", "macro", "first", "scale", "growth"];
+const PARTS: [&str; 8] = ["command", "script", "edit", "macro", "first", "wgsl", "scale", "growth"];
 
 /// It takes longer than all the others together, so it runs only when it is named.
 const START: &str = "start";
@@ -94,6 +94,9 @@ fn run() -> Result {
     }
     if wants("first") {
         crates::first_check(&bench)?;
+    }
+    if wants("wgsl") {
+        crates::first_check_of_wgsl(&bench)?;
     }
     if wants("scale") {
         command::ten_times(&bench)?;
