@@ -127,8 +127,10 @@ fn rewritten_modules_are_valid() {
         let modules: Vec<_> = files.filter(|path| path.extension().unwrap() == "spv").collect();
         assert_eq!(modules.len(), 14);
         for module in modules {
-            Run::of(Command::new("spirv-val").args(["--target-env", "vulkan1.1"]).arg(module))
-                .success();
+            // A module from WGSL is SPIR-V 1.4, which wgpu never reads: it gets the text inside.
+            let is_from_wgsl = module.file_name().unwrap().to_string_lossy().contains(".wgsl");
+            let target = if is_from_wgsl { "vulkan1.2" } else { "vulkan1.1" };
+            Run::of(Command::new("spirv-val").args(["--target-env", target]).arg(module)).success();
         }
     }
 }
