@@ -13,6 +13,7 @@ use crate::findings::Finding;
 const OTHER_TARGET: &str =
     "do without it, or keep this file from wgpu with `exclude` or a rule's `target`";
 
+#[derive(Clone)]
 pub struct ValidModule {
     pub module: Module,
     pub info: ModuleInfo,

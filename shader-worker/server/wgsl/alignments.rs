@@ -34,8 +34,8 @@ pub fn stated(text: &str) -> Result<Spliced, Fault> {
         return Ok(Spliced::new(text, []));
     }
     // The text's own errors come first, since a probe would repeat them at another place.
-    parse(text)?;
-    let module = parse(&format!("{text}{probes}")).map_err(Fault::unplaced)?;
+    let module = parse(&format!("{text}{probes}"))
+        .map_err(|fault| parse(text).err().unwrap_or_else(|| fault.unplaced()))?;
     let value_of = |member: &WrittenMember| {
         let (name, mut all) = (Some(probe_name(member)), module.global_variables.iter());
         components(&module, all.find(|it| it.1.name == name)?.1.init?)?.pop()

@@ -9,6 +9,7 @@ use naga::{Expression, Handle, Literal, Module, Scalar, ScalarKind};
 
 use super::constants::{bits, components, spelling};
 use super::fault::Fault;
+use super::spliced::Spliced;
 use crate::naga::operands;
 use crate::wgsl_text::WgslItem;
 
@@ -79,7 +80,7 @@ pub fn as_variables(text: &str, items: &[WgslItem], module: &Module, entry: &str
     let overrides =
         || module.overrides.iter().filter_map(|(_, it)| Some((it.name.as_deref()?, it)));
     let names = HashSet::<&str>::from_iter(overrides().map(|it| it.0));
-    let (mut out, mut copied) = (String::new(), 0);
+    let mut edits = Vec::new();
     for item in items {
         let word = |at: usize| item.tokens.get(at).map_or("", |it| it.text);
         for (at, token) in item.tokens.iter().enumerate() {
@@ -88,18 +89,16 @@ pub fn as_variables(text: &str, items: &[WgslItem], module: &Module, entry: &str
                 || matches!(word(at.wrapping_sub(1)), "." | "@")
                 || matches!(word(at.wrapping_sub(2)), "builtin" | "interpolate");
             if is_body && item.name() == entry {
-                out += &format!("{} {INITIALIZER}();", &text[copied..token.end()]);
-                copied = token.end();
+                edits.push((token.end()..token.end(), format!(" {INITIALIZER}();")));
             } else if names.contains(token.text) && (item.name_at == Some(at) || !is_other_name) {
-                out += &format!("{}{RENAMED}", &text[copied..token.end()]);
-                copied = token.end();
+                edits.push((token.end()..token.end(), RENAMED.into()));
             }
             if is_body {
                 break;
             }
         }
     }
-    out += &text[copied..];
+    let mut out = Spliced::new(text, edits).text;
     for (name, own) in overrides() {
         let ty = module.types[own.ty].inner.scalar().map(spelling).unwrap_or_default();
         out += &format!("\nvar<private> {name}: {ty} = {name}{RENAMED};");

@@ -64,11 +64,16 @@ impl StageModule {
         error.in_file(&self.file)
     }
 
-    /// How the settings name it, in backticks.
-    pub(super) fn label(&self) -> String {
+    /// How the settings name it.
+    pub fn listed_name(&self) -> String {
         match &self.entry {
-            Some(entry) => format!("`{}:{entry}`", self.file),
-            None => format!("`{}`", self.file),
+            Some(entry) => format!("{}:{entry}", self.file),
+            None => self.file.clone(),
         }
+    }
+
+    /// The same in backticks.
+    pub(super) fn label(&self) -> String {
+        format!("`{}`", self.listed_name())
     }
 }

@@ -24,10 +24,7 @@ pub fn check_stage(stage: Stage) -> Result<(), Diagnostic> {
 pub fn check_varyings(producer: &StageModule, consumer: &StageModule) -> Vec<Diagnostic> {
     let outputs = declared(producer, StorageClass::Output).unwrap_or_default();
     let inputs = declared(consumer, StorageClass::Input).unwrap_or_default();
-    let [from, to] = [producer, consumer].map(|it| match &it.entry {
-        Some(entry) => format!("{}:{entry}", it.file),
-        None => it.file.clone(),
-    });
+    let (from, to) = (producer.listed_name(), consumer.listed_name());
     let mut errors = Vec::new();
     for input in &consumer.reflection.entry_points[0].inputs {
         let mut locations = input.slots().map(|(location, _)| location);
