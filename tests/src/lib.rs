@@ -3,6 +3,7 @@
 pub mod browser;
 pub mod editor;
 mod embed;
+mod port;
 #[cfg(target_os = "linux")]
 pub mod process;
 mod project;
@@ -12,6 +13,7 @@ pub mod vulkan;
 use std::path::{Path, PathBuf};
 
 pub use embed::embed;
+pub use port::ReservedPort;
 pub use project::{Project, Run};
 pub use server::Server;
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::{env, fs, io, thread};
 
-use shader_tests::{Project, Run, wait_until};
+use shader_tests::{Project, ReservedPort, Run, wait_until};
 
 use crate::team::SECRET;
 
@@ -15,29 +15,38 @@ pub struct Server {
     pub port: u16,
     pub folder: Project,
     process: Arc<Mutex<Child>>,
+    _reserved: Vec<ReservedPort>,
 }
 
-fn free_ports<const COUNT: usize>() -> [u16; COUNT] {
-    let listeners = [(); COUNT].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-    listeners.each_ref().map(|listener| listener.local_addr().unwrap().port())
+fn reserve_ports<const COUNT: usize>() -> (Vec<ReservedPort>, [u16; COUNT]) {
+    let reserved = [(); COUNT].map(|()| ReservedPort::any());
+    let numbers = reserved.each_ref().map(ReservedPort::number);
+    (reserved.into(), numbers)
 }
 
 impl Server {
-    fn start(folder: Project, port: u16, command: &mut Command) -> Self {
-        let log = fs::File::create(folder.path("log")).unwrap();
+    /// Clients use the first of `ports`.
+    fn start(folder: Project, ports: Vec<ReservedPort>, command: &mut Command) -> Self {
+        let (port, log) = (ports[0].number(), fs::File::create(folder.path("log")).unwrap());
         let process = command.stdout(Stdio::null()).stderr(log).spawn().unwrap();
-        let server = Self { port, folder, process: Arc::new(Mutex::new(process)) };
-        wait_until("the server listens", || {
-            let has_ended = server.process.lock().unwrap().try_wait().unwrap().is_some();
-            assert!(!has_ended, "{}", server.folder.read("log"));
-            TcpStream::connect(("127.0.0.1", port)).is_ok()
-        });
+        let server =
+            Self { port, folder, process: Arc::new(Mutex::new(process)), _reserved: ports };
+        server.runs_until("the server listens", || TcpStream::connect(("127.0.0.1", port)).is_ok());
         server
+    }
+
+    #[track_caller]
+    fn runs_until(&self, what: &str, mut is_so: impl FnMut() -> bool) {
+        wait_until(what, || {
+            let status = self.process.lock().unwrap().try_wait().unwrap();
+            assert_eq!(status, None, "the server ended before {what}");
+            is_so()
+        });
     }
 
     /// nginx with `/cache` for the user `me`, and the port on which it speaks TLS with `cert.pem`.
     pub fn nginx() -> (Self, u16) {
-        let (folder, [port, tls_port]) = (Project::empty(), free_ports());
+        let (folder, (reserved, [port, tls_port])) = (Project::empty(), reserve_ports());
         let request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=tests \
             -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
         Run::of(folder.command("openssl").args(request.split_whitespace())).success();
@@ -58,12 +67,12 @@ impl Server {
         fs::create_dir(folder.path("cache")).unwrap();
         let mut nginx = folder.command(env::var_os("SHADER_NGINX").unwrap_or("nginx".into()));
         nginx.args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(folder.root());
-        (Self::start(folder, port, &mut nginx), tls_port)
+        (Self::start(folder, reserved, &mut nginx), tls_port)
     }
 
     /// SeaweedFS with the bucket `shaders`, and the port of its filer, which serves that as files.
     pub fn seaweedfs() -> (Self, u16) {
-        let (folder, ports) = (Project::empty(), free_ports::<8>());
+        let (folder, (reserved, ports)) = (Project::empty(), reserve_ports::<8>());
         let identity = serde_json::json!({ "identities": [{
             "name": "tests", "actions": ["Read", "Write", "List"],
             "credentials": [{ "accessKey": "hunter2-id", "secretKey": SECRET }],
@@ -91,10 +100,10 @@ impl Server {
                 format!("-{service}.port.grpc={}", ports[1]),
             ]);
         }
-        let server = Self::start(folder, ports[0], &mut weed);
+        let server = Self::start(folder, reserved, &mut weed);
         // A small file would be taken before the server has a volume for any other.
         let large = "x".repeat(5 << 20);
-        wait_until("it takes files", || put(ports[2], "/buckets/shaders/first", &large));
+        server.runs_until("it takes files", || put(ports[2], "/buckets/shaders/first", &large));
         (server, ports[2])
     }
 
@@ -130,6 +139,10 @@ impl Drop for Server {
         let mut process = self.process.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         _ = process.kill();
         _ = process.wait();
+        if thread::panicking() {
+            let log = fs::read(self.folder.path("log")).unwrap_or_default();
+            eprintln!("The server's log:\n{}", String::from_utf8_lossy(&log));
+        }
     }
 }
 

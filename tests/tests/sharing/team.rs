@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use shader_tests::{Project, Run, files_below};
+use shader_tests::{Project, ReservedPort, Run, files_below};
 use tiny_http::{Response, Server};
 
 use crate::package::{JOBS, checkout, run_without_a_compiler};
@@ -231,8 +231,10 @@ fn a_store_that_refuses_or_fails_costs_a_warning() {
             team.builds_rightly().says("warning: the team cache `").says(said);
         }
     }
-    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    both_kinds(closed).iter().for_each(|team| _ = team.builds_rightly().says("was given up"));
+    let closed = ReservedPort::any();
+    both_kinds(closed.number())
+        .iter()
+        .for_each(|team| _ = team.builds_rightly().says("was given up"));
 }
 
 #[test]

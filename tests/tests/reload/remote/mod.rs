@@ -5,10 +5,8 @@ mod messages;
 #[cfg(target_os = "linux")]
 mod soak;
 
-use std::net::TcpListener;
-
 use shader_reload::{Reloader, Variant};
-use shader_tests::{Project, Server, embed};
+use shader_tests::{Project, ReservedPort, Server, embed};
 
 use crate::program::{Program, alone, assert_says, fragment, package, value_in};
 
@@ -68,7 +66,8 @@ fn a_program_gets_the_events_and_translations_of_a_local_reloader() {
 fn either_side_can_start_first_or_start_again() {
     alone(|| {
         let project = served_package("");
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
+        let port = ReservedPort::any();
+        let address = format!("127.0.0.1:{}", port.number());
         let mut program = connect(&project, &address);
         let variant = program.reloader.compile(Variant::of([program.shader("a.frag")]));
         assert_says(&program.expect("notice"), "waiting for `cargo shader watch --serve`");
