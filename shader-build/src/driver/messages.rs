@@ -7,6 +7,8 @@ use crate::compile::backend::glslang::Pool;
 use crate::model::Diagnostic;
 use crate::plan::describe_variant;
 
+const IN_EVERY_VARIANT: &str = "in every variant";
+
 impl CompiledGroup<'_> {
     /// The errors and warnings of the jobs. One that several jobs of a file share comes once.
     pub(super) fn compile_diagnostics(&self) -> Vec<Diagnostic> {
@@ -93,7 +95,7 @@ fn name_jobs(
         let variant = describe_variant(&first.variant);
         notes.push(match sharers.len() - 1 {
             others if others + 1 >= if has_one_entry { of_entry } else { of_file } => {
-                "in every variant".to_owned()
+                IN_EVERY_VARIANT.to_owned()
             }
             0 => format!("in the variant {variant}"),
             others => format!("in the variant {variant}, and {others} more"),
@@ -130,7 +132,8 @@ pub(crate) fn without_repeats(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
             details.line,
             details.column,
             details.message.clone(),
-            details.notes.clone(),
+            // A file's constants, and a shader without variants, meet the same fault without this note.
+            Vec::from_iter(details.notes.iter().filter(|it| *it != IN_EVERY_VARIANT).cloned()),
         );
         let index = *seen.entry(identity).or_insert(distinct.len());
         match distinct.get_mut(index) {

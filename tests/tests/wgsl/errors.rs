@@ -190,3 +190,13 @@ fn text_that_nests_without_end_is_an_error() {
         package("").write("shaders/a.wgsl", text).shader(&["check"]).failure().says("a.wgsl");
     }
 }
+
+#[test]
+fn one_that_constants_and_variants_share_comes_once() {
+    let project = package(
+        "constants = ['a.wgsl']\nrules = [{ match = 'a.wgsl', variants = { FOG = [false, true] } }]",
+    );
+    project.write("shaders/a.wgsl", format!("const SIZE = 1;\n{}", main_with("_ = typo;")));
+    let run = project.shader(&["check"]).failure().never_says("more shader");
+    assert_eq!(run.stderr.matches("error: no definition").count(), 1, "{}", run.stderr);
+}
