@@ -66,7 +66,7 @@ impl<'r> Comparison<'r> {
         if let (Some(from), Some(to)) = (old.pointer_stride, new.pointer_stride)
             && from != to
         {
-            self.changes.push(format!("{} changed its stride from {from} to {to}", old.name));
+            self.changes.push(format!("{} changed its size from {from} to {to}", old.name));
         }
         let mut unmatched: BTreeMap<&str, VecDeque<&Member>> = BTreeMap::new();
         for member in &old.members {

@@ -89,3 +89,21 @@ fn wgpu_cannot_lose_a_constant_that_the_program_sets() {
         }
     });
 }
+
+#[test]
+fn a_buffer_cannot_grow_by_its_padding() {
+    alone(|| {
+        let project = package("rules = [{ match = '*.wgsl' }]");
+        let shader = |size: u32| {
+            format!(
+                "struct Look {{ @size({size}) n: u32 }}\n@group(0) @binding(0) var<storage> look: Look;
+                @fragment fn main() -> @location(0) u32 {{ return look.n; }}"
+            )
+        };
+        project.write("shaders/a.wgsl", shader(16));
+        let mut program = Program::run(&project);
+        project.write("shaders/a.wgsl", shader(64));
+        let said = program.expect("rebuild a.wgsl").to_string();
+        assert!(said.contains("Look changed its size from 16 to 64"), "{said}");
+    });
+}
